@@ -19,8 +19,8 @@ from benchmarks.corpora import posts, write_records
 from benchmarks.harness import Row, alphacut, duration, main
 from repository.documents import Document
 from search.options import Options
-from search.pile import pile_of_documents
-from search.query_language import parse
+from search.query.parser import parse
+from search.query.result_set import results_of_documents
 from tui.app.app import Alphacut
 from tui.app.explorer import Explorer
 from tui.app.sources import Source
@@ -44,7 +44,7 @@ class Timed(Alphacut):
             if self.answered and not self.answered.done() and is_whole and self.awaited():
                 self.answered.set_result(time.process_time())
 
-    async def settle(self) -> None:
+    async def commit(self) -> None:
         await asyncio.sleep(0.05)
         while self.state.jobs.running:
             await asyncio.sleep(0.01)
@@ -57,7 +57,7 @@ class Timed(Alphacut):
         start = time.process_time()
         self.post_message(events.Key(key, None))
         end = await asyncio.wait_for(self.answered, 60)
-        await self.settle()
+        await self.commit()
         return end - start
 
     async def row(self, work: str, keys: Sequence[str], shown: Callable[["Timed"], object], most: float = 0) -> Row:
@@ -70,14 +70,14 @@ class Timed(Alphacut):
 async def opened(source: Source, limit: int, begin: Callable[[Explorer], object]) -> AsyncIterator[Timed]:
     app = Timed(source, Options(), limit, Settings(), begin)
     async with app.run_test(size=(200, 60)):
-        await app.settle()
+        await app.commit()
         yield app
 
 
 async def panes(limit: int) -> list[Row]:
     async with opened(POSTS, limit, lambda explorer: explorer.use(POSTS, "people OR time" if limit else "")) as app:
         panels, view, most = app.explorer.panels, app.state.view, FRAME if limit == 1000 else 0
-        of = f", {len(view.pile):,} documents"
+        of = f", {len(view.results):,} documents"
         steps = min(5, sum(alpha < (view.alpha or 0) for alpha, _ in view.exploration.steps) - 1)
         cuts = ["left_square_bracket"] * steps + ["right_square_bracket"] * steps
         app.explorer.go(panels.groups)
@@ -90,10 +90,10 @@ async def panes(limit: int) -> list[Row]:
         ):
             view.select(view.cut.places["all"])
             app.explorer.go(pane)
-            await app.settle()
+            await app.commit()
             rows.append(await app.row(name + of, ["down" if pane is panels.documents else "left"] * 7, shown, target))
         app.explorer.action_do("full_screen")
-        await app.settle()
+        await app.commit()
         rows.append(await app.row(f"The same, full screen{of}", ["left"] * 7, lambda _: panels.sphere.camera, most))
         return rows
 
@@ -101,11 +101,11 @@ async def panes(limit: int) -> list[Row]:
 async def previews(data: Path) -> list[Row]:
     text = "\n".join(post["text"] for post in posts(data))
     documents = [Document(str(size), "", text[:size]) for size in (1000, 100_000, 10_000_000)]
-    pile = pile_of_documents(documents, "orbit", parse("orbit"))
-    async with opened(Source("file", ""), 0, lambda explorer: explorer.state.take(pile)) as app:
+    results = results_of_documents(documents, "orbit", parse("orbit"))
+    async with opened(Source("file", ""), 0, lambda explorer: explorer.state.take(results)) as app:
         preview = app.explorer.panels.preview
         app.explorer.go(app.explorer.panels.documents)
-        await app.settle()
+        await app.commit()
         rows = [await app.row("Previewing 100 kB", ["down"], lambda _: len(preview.sheet.text) > 50_000)]
         rows.append(await app.row("Previewing 10 MB", ["down"], lambda _: len(preview.sheet.text) > 5_000_000))
         return [*rows, await app.row("The next hit in 10 MB", ["n"] * 7, lambda _: preview.hit)]

@@ -22,8 +22,8 @@ RUNS = 3
 _WITHOUT_INDEX = """
 import os, sys
 from repository.catalog import writing
-from repository.crawl.crawler import crawl
-from repository.crawl.plan import Plan
+from repository.sources.crawl.crawler import crawl
+from repository.sources.crawl.plan import Plan
 from repository.progress import SILENT
 
 class Nowhere:

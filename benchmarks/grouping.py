@@ -24,10 +24,10 @@ from clustering.cmeans import CMeans
 from repository.catalog import open_collection
 from repository.documents import Document
 from search.exploration import Exploration, explore
-from search.lookup import look_up
 from search.options import Options, Similarity
-from search.pile import pile_of_documents
-from search.query_language import loose
+from search.query.lookup import look_up
+from search.query.parser import loose
+from search.query.result_set import results_of_documents
 
 QUERIES = ("power", "question", "state")
 
@@ -48,7 +48,7 @@ def as_texts(documents: Sequence[Document]) -> list[str]:
 
 
 def grouped(documents: Sequence[Document], query: str = "", **options: object) -> Exploration:
-    return explore(pile_of_documents(documents, query, loose(query)), Options(**options))
+    return explore(results_of_documents(documents, query, loose(query)), Options(**options))
 
 
 def text_to_groups(data: Path) -> Iterator[Row]:
@@ -84,10 +84,14 @@ def query_to_groups(data: Path) -> Iterator[Row]:
         with closing(open_collection("default")) as collection:
             ours = theirs = 0.0
             for query in QUERIES:
-                pile = look_up(collection, query, 1000)
-                assert len(pile) == 1000
-                ours += median_time(lambda query=query: explore(look_up(collection, query, 1000), Options()))
-                theirs += median_time(partial(baseline, as_texts(pile.documents(range(1000)))))
+                results = look_up(collection, query, 1000)
+                assert len(results) == 1000
+                ours += median_time(
+                    lambda query=query: explore(look_up(collection, query, 1000), Options(), collection=collection)
+                )
+                theirs += median_time(
+                    partial(baseline, as_texts(collection.documents([entry.key for entry in results.entries])))
+                )
         yield time_ratio("Query to groups, 1,000 matches", ours / len(QUERIES), "baseline", theirs / len(QUERIES), 0.5)
 
         wall = partial(median_time, clock=time.perf_counter)

@@ -75,11 +75,11 @@ def records(path: Path) -> list[dict[str, Any]]:
         return [json.loads(line) for line in lines]
 
 
-def main(*measures: Callable[[Path], Iterable[Row]]) -> None:
+def main(*features: Callable[[Path], Iterable[Row]]) -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--data", type=Path, required=True, help="the folder of public data sets")
     data = parser.parse_args().data
     print("| Work | alphacut | Peer | Result | Target | |\n|---|---|---|---|---|---|")
-    for measure in measures:
+    for measure in features:
         for row in measure(data):
             print(row, flush=True)

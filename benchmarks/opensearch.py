@@ -21,7 +21,7 @@ from benchmarks.corpora import posts
 from benchmarks.harness import Row, alphacut, duration, main, records, timed
 from benchmarks.ranking import ndcg
 from repository.catalog import open_collection
-from search.lookup import look_up
+from search.query.lookup import look_up
 
 URL = os.environ.get("ALPHACUT_TEST_OPENSEARCH", "").split(",")[0]
 TIMES = (1, 10, 30)

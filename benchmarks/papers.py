@@ -13,9 +13,9 @@ from benchmarks.harness import Row, main
 from clustering.sammon import stress
 from clustering.vectors import shares, squared_distances
 from search.exploration import Exploration, explore
-from search.files import pile_of_files
+from search.files import results_of_files
 from search.options import Method, Options, Relation, Scale
-from search.pile import Pile
+from search.query.result_set import ResultSet
 
 _KEYWORDS = ["Crawler", "Search Engine", "Web", "Database"]
 _DOCUMENTS = [["Crawler"], ["Search Engine", "Database"], ["Web"], ["Search Engine"], ["Crawler"], ["Web"]]
@@ -33,10 +33,10 @@ _PLACES = {
 }
 
 
-def table(values: np.ndarray) -> Pile:
+def table(values: np.ndarray) -> ResultSet:
     with tempfile.TemporaryDirectory() as folder:
         np.save(Path(folder, "table.npy"), values)
-        return pile_of_files(Path(folder, "table.npy"))
+        return results_of_files(Path(folder, "table.npy"))
 
 
 def gupta() -> Iterator[Row]:
@@ -56,11 +56,11 @@ def gupta() -> Iterator[Row]:
 
 
 def factbook(data: Path) -> Iterator[Row]:
-    pile = pile_of_files(data / "factbook-1990.jsonl.gz")
-    exploration = explore(pile, Options(Method.FCM, groups=(10, 4)))
+    results = results_of_files(data / "factbook-1990.jsonl.gz")
+    exploration = explore(results, Options(Method.FCM, groups=(10, 4)))
     for kind, places in _PLACES.items():
         starts = tuple(" ".join(place.split()) for place in places.split(";"))
-        wanted = {index for index, entry in enumerate(pile.entries) if entry.title.startswith(starts)}
+        wanted = {index for index, entry in enumerate(results.entries) if entry.title.startswith(starts)}
         top = max(exploration.groups, key=lambda group: len(wanted.intersection(group.members)))
         child = max(exploration.children(top), key=lambda group: len(wanted.intersection(group.members)))
         inside = [f"{len(wanted.intersection(g.members))} in “{g.label}” ({len(g.members)})" for g in (top, child)]
@@ -70,7 +70,7 @@ def factbook(data: Path) -> Iterator[Row]:
 
 def stress_of(exploration: Exploration) -> str:
     """Of the groups' places against their centroids, and of the first thousand rows."""
-    values = exploration.pile.measures.values
+    values = exploration.results.features.values
     points = (values - values.mean(axis=0)) / np.maximum(values.std(axis=0), 1e-12)
     centroids = np.vstack([shares(group.memberships[None]) @ points[group.members] for group in exploration.groups])
     layouts = (
@@ -87,17 +87,17 @@ def tables(data: Path) -> Iterator[Row]:
     iris = load_iris()
     sets = (
         ("iris", table(iris.data), iris.target, 3),
-        ("ionosphere", pile_of_files(data / "ionosphere.csv"), returns, 2),
+        ("ionosphere", results_of_files(data / "ionosphere.csv"), returns, 2),
     )
-    for name, pile, truth, count in sets:
+    for name, results, truth, count in sets:
         for method in Method.ALPHA, Method.FCM, Method.HSC, Method.SOM:
-            exploration = explore(pile, Options(method, groups=(count,)))
+            exploration = explore(results, Options(method, groups=(count,)))
             ari = adjusted_rand_score(truth, exploration.homes)
             target, met = ("≥ 0.6", ari >= 0.6) if name == "iris" else ("", None)
             placed = "" if exploration.grid else stress_of(exploration)
             yield Row(f"{name}, {count} groups, {method}", f"ARI {ari:.2f}", "", placed, target, met)
 
-    abalone = pile_of_files(data / "abalone.csv")
+    abalone = results_of_files(data / "abalone.csv")
     for method in Method.ALPHA, Method.FCM, Method.HSC:
         exploration = explore(abalone, Options(method, groups=(10,)))
         x, y, z = exploration.positions.T

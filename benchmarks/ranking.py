@@ -14,7 +14,7 @@ from whoosh.filedb.filestore import RamStorage
 
 from benchmarks.harness import Row, alphacut, main, records
 from repository.catalog import open_collection
-from search.lookup import look_up
+from search.query.lookup import look_up
 
 _DEPTH = 10
 _TARGET = 0.39

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Row, main, median_time, records, speed_ratio
 from clustering.som import train
-from search.files import pile_of_files
+from search.files import results_of_files
 
 _STEPS = (250, 500, 1000, 2000, 4000, 8000, 16000, 32000)
 _RADII = (0.5, 1.0, 2.0)
@@ -26,8 +26,8 @@ def measure(data: Path) -> Iterator[Row]:
     terms = TfidfVectorizer(stop_words="english", sublinear_tf=True, min_df=2).fit_transform(posts)
     inputs = {
         "iris": (scale(load_iris().data), 4),
-        "ionosphere": (scale(pile_of_files(data / "ionosphere.csv").measures.values), 5),
-        "abalone": (scale(pile_of_files(data / "abalone.csv").measures.values), 8),
+        "ionosphere": (scale(results_of_files(data / "ionosphere.csv").features.values), 5),
+        "abalone": (scale(results_of_files(data / "abalone.csv").features.values), 8),
         "digits": (load_digits().data, 10),
         "posts": (normalize(TruncatedSVD(50, random_state=0).fit_transform(terms)), 6),
     }

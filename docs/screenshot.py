@@ -15,9 +15,9 @@ from textual.pilot import Pilot
 
 from repository.catalog import writing
 from repository.demo import demo_documents
-from repository.ledger import Item
-from repository.ledger import Source as Origin
 from repository.progress import SILENT
+from repository.store.manifest import Item
+from repository.store.manifest import Source as Origin
 from search.options import Options
 from tui.app.app import Alphacut
 from tui.app.sources import Source
@@ -30,27 +30,29 @@ def build() -> None:
     root = sysconfig.get_path("stdlib")
     documents = [replace(each, location=f"Lib/{os.path.relpath(each.location, root)}") for each in demo_documents()]
     with writing(DEMO, SILENT) as writer:
-        writer.ledger.save(Origin(DEMO, DEMO))
+        writer.manifest.save(Origin(DEMO, DEMO))
         writer.put(DEMO, [Item(DEMO, documents=documents)])
-        writer.ledger.finish(DEMO)
+        writer.manifest.finish(DEMO)
 
 
 async def picture() -> str:
     source = Source("collection", DEMO)
     app = Alphacut(source, Options(), None, Settings(), lambda explorer: explorer.use(source, DEMO_QUERY))
 
-    async def settle(pilot: Pilot[None]) -> None:
+    async def commit(pilot: Pilot[None]) -> None:
         await pilot.pause(0.7)
         while app.state.jobs.running:
             await pilot.pause(0.2)
 
     async with app.run_test(size=(156, 48)) as pilot:
-        await settle(pilot)
+        await commit(pilot)
         view = app.state.view
         view.select(view.cut.inside(None)[1])
-        view.select_document(max(view.place.members[:8].tolist(), key=lambda each: len(view.pile.entries[each].words)))
+        view.select_document(
+            max(view.place.members[:8].tolist(), key=lambda each: len(view.results.entries[each].words))
+        )
         app.state.changed()
-        await settle(pilot)
+        await commit(pilot)
         return re.sub(r"@font-face \{.*?\}\s*", "", app.export_screenshot(simplify=True), flags=re.DOTALL)
 
 

@@ -8,14 +8,14 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from repository.collection import Collection
-from repository.database import FILE, Database
 from repository.errors import AlphacutError, UsageError
-from repository.ledger import Ledger
-from repository.local.shelf import LocalShelf
-from repository.locks import sole_writer
-from repository.opensearch.link import Link, link_of
+from repository.index.opensearch.link import Link, link_of
+from repository.index.whoosh.store import LocalStore
 from repository.progress import SILENT, Progress
-from repository.writer import Shelf, Writer
+from repository.store.database import FILE, Database
+from repository.store.locks import sole_writer
+from repository.store.manifest import Manifest
+from repository.writer import DocumentStore, Writer
 
 _NAME = re.compile(r"\w(?:[\w .-]{0,62}\w)?")
 
@@ -55,10 +55,10 @@ def open_collection(name: str, *, create: bool = False, progress: Progress = SIL
     """For searching. `progress` hears of it when a search has to heal the index first."""
     folder = _created(name, progress) if create else existing_folder(name)
     if link := link_of(folder):
-        from repository.opensearch.collection import RemoteCollection
+        from repository.index.opensearch.collection import RemoteCollection
 
         return RemoteCollection(folder, link)
-    from repository.local.collection import LocalCollection
+    from repository.index.whoosh.collection import LocalCollection
 
     return LocalCollection(folder, progress)
 
@@ -75,17 +75,17 @@ def writing(name: str, progress: Progress, *, create: bool = True) -> Iterator[W
     """For changing a collection, once any other process has finished doing so. Searches go on meanwhile."""
     folder = _created(name, progress) if create else existing_folder(name)
     with sole_writer(folder, progress), closing(Database(existing_folder(name))) as database:
-        shelf = _shelf(database)
-        shelf.settle(progress, finished=True)
-        yield Writer(database, shelf, progress)
-        shelf.settle(progress, finished=True)
+        store = _store(database)
+        store.commit(progress, finished=True)
+        yield Writer(database, store, progress)
+        store.commit(progress, finished=True)
 
 
 @contextmanager
-def inspecting(name: str) -> Iterator[tuple[Ledger, Shelf]]:
+def inspecting(name: str) -> Iterator[tuple[Manifest, DocumentStore]]:
     """For reading a collection's sources and documents, without its lock."""
     with closing(Database(existing_folder(name))) as database:
-        yield Ledger(database), _shelf(database)
+        yield Manifest(database), _store(database)
 
 
 def delete_collection(name: str, progress: Progress = SILENT) -> None:
@@ -99,12 +99,12 @@ def delete_collection(name: str, progress: Progress = SILENT) -> None:
         shutil.rmtree(doomed)
 
 
-def _shelf(database: Database) -> Shelf:
+def _store(database: Database) -> DocumentStore:
     if link := link_of(database.folder):
-        from repository.opensearch.shelf import RemoteShelf
+        from repository.index.opensearch.store import RemoteStore
 
-        return RemoteShelf(database, link)
-    return LocalShelf(database)
+        return RemoteStore(database, link)
+    return LocalStore(database)
 
 
 def _created(name: str, progress: Progress) -> Path:

@@ -40,10 +40,22 @@ class Collection(Protocol):
     def entries(self, keys: Sequence[str], *, words: bool = True) -> list[Entry]:
         """The entries in the order of their keys, less any that were removed meanwhile. `words` may be left empty."""
 
+    def words(self, keys: Sequence[str]) -> list[bytes]:
+        """`Entry.words` alone, for each key. Those of a document that was removed meanwhile are empty."""
+
     def documents(self, keys: Sequence[str]) -> list[Document]:
         """One document for each key, in order. One that was removed meanwhile comes back empty."""
 
+    def facet(self, query: "Query", field: str) -> dict[str, int]:
+        """How many of the matches have each value of a field, which may be any of `fields.field_values`."""
+
+    def field_names(self) -> set[str]:
+        """The fields that some document has, built-in ones included."""
+
+    def document_frequencies(self, words: Sequence[str]) -> list[int]:
+        """How many documents hold each folded word, in any inflection."""
+
     def suggest(self, word: str) -> str | None:
-        """The collection's closest word to one that it lacks."""
+        """The collection's closest other word, preferring a common one."""
 
     def close(self) -> None: ...

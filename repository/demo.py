@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from repository.documents import Document
-from repository.walk import Found, walk
+from repository.sources.walk import Found, walk
 
 # Tests, generated tables, the IDE, and copies of other projects.
 _LEFT_OUT = "test/ tests/ idlelib/ lib2to3/ turtledemo/ pydoc_data/ encodings/ ensurepip/ lib-dynload/ config-*/"
-_LEAST_WORDS = 25
+_MIN_WORDS = 25
 _PROSE_WORD = re.compile(r"(?m)^\s*(?:>>>|\.\.\.).*|\b([A-Za-z]{2,})\b")  # examples are not prose
 _Documented = ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -32,7 +32,7 @@ def demo_documents() -> Iterator[Document]:
             continue
         for name, node in _documented(module, tree):
             text = (ast.get_docstring(node) or "").encode(errors="replace").decode()
-            if sum(map(bool, _PROSE_WORD.findall(text))) >= _LEAST_WORDS and seen.isdisjoint((name, text)):
+            if sum(map(bool, _PROSE_WORD.findall(text))) >= _MIN_WORDS and seen.isdisjoint((name, text)):
                 seen.update((name, text))
                 yield Document(name, name, text, path, type="text", language="en")
 

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Literal
 from urllib.parse import unquote
 
-from repository.words.tokens import fold
+from repository.analysis.tokens import fold
 
 
 @dataclass(frozen=True)
@@ -16,33 +15,46 @@ class Phrase:
     prefix: bool = False
     """Whether the last word is only the start of a word."""
     in_title: bool = False
+    in_content: bool = False
+    """Whether a hit in boilerplate does not count."""
+    as_typed: bool = False
+    """Whether other inflections do not count."""
 
 
 @dataclass(frozen=True)
 class Filter:
-    """A condition on a document's metadata."""
+    """A condition on a field, as a user types it: most fields need only contain the value."""
 
-    field: Literal["path", "site", "type", "lang"]
+    field: str
     value: str
 
     @property
     def about(self) -> str:
-        """The attribute of a Document that `holds` is asked about."""
-        return {"type": "type", "lang": "language"}.get(self.field, "location")
+        """The field, among `fields.field_values`, whose values `holds` is asked about."""
+        return "path" if self.field == "site" else self.field
 
     def holds(self, found: str) -> bool:
-        if self.field == "path":
-            return fnmatchcase(plain_path(found), f"*{plain_path(self.value).replace('[', '[[]')}*")
+        if self.field in ("type", "lang"):
+            return found.lower() == self.value
         if self.field == "site":
             host, _, path = found.lower().partition("://")[2].replace("?", "/?").partition("/")
             wanted_host, _, wanted_path = self.value.partition("/")
             hosts = f".{host}", f".{host.rpartition(':')[0]}"
             return any(each.endswith(f".{wanted_host}") for each in hosts) and path.startswith(wanted_path)
-        return found.lower() == self.value
+        return fnmatchcase(plain_value(found), f"*{plain_value(self.value).replace('[', '[[]')}*")
 
 
-def plain_path(path: str) -> str:
-    return fold(unquote(path).replace("\\", "/").replace(" ", "\0"))  # folding drops spaces from some texts
+def plain_value(value: str) -> str:
+    """A path or another field's value, as filters compare it."""
+    return fold(unquote(value).replace("\\", "/").replace(" ", "\0"))  # folding drops spaces from some texts
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """The documents that have exactly one of these values in a field. The field "key" holds `Entry.key`."""
+
+    field: str
+    values: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -74,5 +86,13 @@ class Not:
     part: "Query"
 
 
-Query = Phrase | Filter | Dates | And | Or | Not
+@dataclass(frozen=True)
+class Maybe:
+    """Every document. Those that match the part gain its score, times the weight."""
+
+    part: "Query"
+    weight: float = 1.0
+
+
+Query = Phrase | Filter | OneOf | Dates | And | Or | Not | Maybe
 EVERYTHING = And(())

@@ -8,11 +8,11 @@ from pathlib import Path
 from repository.catalog import data_folder, inspecting, writing
 from repository.documents import Skipped
 from repository.errors import AlphacutError, UsageError
-from repository.ingest.files import KIND, Changes, enclosing, synchronise
-from repository.ingest.survey import within
-from repository.ledger import Source
 from repository.progress import Progress
-from repository.walk import walk
+from repository.sources.files import KIND, Changes, enclosing, synchronise
+from repository.sources.scanner import within
+from repository.sources.walk import walk
+from repository.store.manifest import Source
 from repository.writer import Writer
 
 
@@ -33,34 +33,34 @@ def add(
     """Adds folders and files, or brings them up to date. A source keeps the options that it was given before."""
     roots = list(dict.fromkeys(str(_existing(path, exclude)) for path in paths))
     with writing(name, progress) as writer:
-        earlier = {source.name: source.settings for source in writer.ledger.sources()}
+        earlier = {source.name: source.settings for source in writer.manifest.sources()}
         with writer.database.transaction(write=True):
             for root in sorted(roots):
                 settings = dict(earlier.get(root, {}))
                 settings["exclude"] = list(dict.fromkeys([*settings.get("exclude", ()), *exclude]))
                 settings["text_column"] = text_column or settings.get("text_column")
-                writer.ledger.save(Source(root, KIND, settings))
+                writer.manifest.save(Source(root, KIND, settings))
                 if outer := enclosing(root, earlier):  # a file belongs to the innermost source that holds it
-                    writer.ledger.hand_over(root, outer)
+                    writer.manifest.hand_over(root, outer)
                 if text_column and text_column != earlier.get(root, {}).get("text_column"):
-                    writer.ledger.doubt(root)
+                    writer.manifest.invalidate(root)
                 earlier[root] = settings
         is_asked = within(roots)
         return _refresh(
-            writer, [each for each in writer.ledger.sources() if is_asked(each.name)], progress, retry=False
+            writer, [each for each in writer.manifest.sources() if is_asked(each.name)], progress, retry=False
         )
 
 
 def update(name: str, progress: Progress, *, retry: bool = False) -> Changes:
     """Reads what changed in every source and, with `retry`, the files that were skipped."""
     with writing(name, progress, create=False) as writer:
-        return _refresh(writer, writer.ledger.sources(), progress, retry=retry)
+        return _refresh(writer, writer.manifest.sources(), progress, retry=retry)
 
 
 def remove(name: str, source: str, progress: Progress) -> int:
     """Takes a source's documents out of the collection, and returns how many they were."""
     with writing(name, progress, create=False) as writer:
-        names = [each.name for each in writer.ledger.sources()]
+        names = [each.name for each in writer.manifest.sources()]
         path = str(Path(source).expanduser().resolve())
         chosen = next((each for each in (source, path, source.rstrip("/"), f"{source}/") if each in names), None)
         outer = enclosing(path, names) if chosen == path or (not chosen and Path(path).exists()) else None
@@ -69,7 +69,7 @@ def remove(name: str, source: str, progress: Progress) -> int:
             raise AlphacutError(f"{source} is only a part of the source {outer}. Leave it out with: {advice}")
         if chosen is None:
             raise AlphacutError(f"{source} is not a source of {name}. To list its sources: alphacut status")
-        count = writer.ledger.count(chosen)
+        count = writer.manifest.count(chosen)
         writer.remove(chosen)
         if outer:
             progress.say(f"It lies in the source {outer}, so an update adds it again. Leave it out with: {advice}")
@@ -79,23 +79,23 @@ def remove(name: str, source: str, progress: Progress) -> int:
 def rebuild(name: str, progress: Progress) -> int:
     """Makes the index again from the stored documents, and returns how many they are."""
     with writing(name, progress, create=False) as writer:
-        writer.shelf.rebuild(progress)
-        return writer.shelf.count()
+        writer.store.rebuild(progress)
+        return writer.store.count()
 
 
 def status(name: str) -> Status:
-    with inspecting(name) as (ledger, shelf):
-        sources = [(source, ledger.count(source.name)) for source in ledger.sources()]
+    with inspecting(name) as (manifest, store):
+        sources = [(source, manifest.count(source.name)) for source in manifest.sources()]
         updated = max((source.updated for source, _ in sources if source.updated), default=None)
-        return Status(name, shelf.count(), updated, sources, ledger.skipped())
+        return Status(name, store.count(), updated, sources, manifest.skipped())
 
 
 def export(name: str) -> Iterator[bytes]:
     """A line of JSON for each document, which `add` reads back whole."""
     from repository.readers.records import as_record
 
-    with inspecting(name) as (_, shelf):
-        for document in shelf.everything():
+    with inspecting(name) as (_, store):
+        for document in store.everything():
             # The bytes of a file's name that are not UTF-8 become JSON's own escapes.
             yield f"{json.dumps(as_record(document), ensure_ascii=False)}\n".encode("utf-8", "backslashreplace")
 
@@ -112,12 +112,12 @@ def _existing(path: Path, exclude: Sequence[str]) -> Path:
 
 
 def _refresh(writer: Writer, sources: Sequence[Source], progress: Progress, *, retry: bool) -> Changes:
-    claimed = [str(data_folder() / "collections"), *(each.name for each in writer.ledger.sources())]
+    claimed = [str(data_folder() / "collections"), *(each.name for each in writer.manifest.sources())]
     changes = synchronise(writer, [s for s in sources if s.kind == KIND], progress, claimed=claimed, retry=retry)
     for source in sources:
         if source.kind == "crawl":
-            from repository.crawl.crawler import recrawl
+            from repository.sources.crawl.crawler import recrawl
 
             recrawl(writer, source, progress)
-    changes.documents = writer.shelf.count()
+    changes.documents = writer.store.count()
     return changes

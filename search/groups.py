@@ -17,7 +17,7 @@ class Group:
     terms: tuple[str, ...]
     """What sets it apart, most telling first."""
     members: np.ndarray
-    """Indices in the pile, strongest first: the documents for which it is the strongest group, or half as strong."""
+    """Indices in the result set, strongest first: those for which it is the strongest group, or half as strong."""
     memberships: np.ndarray
     """Of each of `members`. In a child, that share of the membership in its parent."""
     typical: tuple[int, ...]

@@ -18,8 +18,8 @@ from search.options import Fuzziness, Method, Options, Relation
 from search.spaces.space import Space
 
 MAP_AXES = 16
-_MOST_AT_TOP, _MOST_IN_OVERVIEW, _MOST_IN_SPLIT = 12, 24, 6
-_MOST_MAPPED = 800  # points in one Sammon mapping, whose every step is O(n²)
+_MAX_AT_TOP, _MAX_IN_OVERVIEW, _MAX_IN_SPLIT = 12, 24, 6
+_MAX_MAPPED = 800  # points in one Sammon mapping, whose every step is O(n²)
 _ROUGH = 400
 _TINY = 6
 
@@ -54,30 +54,30 @@ def top_partition(space: Space, options: Options) -> Partition:
         case Method.ALPHA:
             return _by_closure(space, options, count)
         case Method.FCM:
-            memberships = _fuzzy(space, weights, count, _MOST_AT_TOP, options)
+            memberships = _fuzzy(space, weights, count, _MAX_AT_TOP, options)
             positions = place(space.points(MAP_AXES), memberships)
             return Partition(memberships, np.where(space.blank, -1, memberships.argmax(axis=1)), positions)
         case Method.HSC:
-            positions = _on_sphere(space.points(count or _MOST_AT_TOP))
-            return _crisp(_spherical(space, positions, count, _MOST_AT_TOP), positions, outliers=space.blank)
+            positions = _on_sphere(space.points(count or _MAX_AT_TOP))
+            return _crisp(_spherical(space, positions, count, _MAX_AT_TOP), positions, outliers=space.blank)
         case _:
-            return _on_grid(space, count, _MOST_AT_TOP, outliers=space.blank)
+            return _on_grid(space, count, _MAX_AT_TOP, outliers=space.blank)
 
 
 def split(space: Space, options: Options, count: int | None, weights: np.ndarray, positions: np.ndarray) -> Partition:
     """Parts one group's members, which have these memberships in it and lie at these positions."""
     match options.method:
         case Method.HSC:
-            return _crisp(_spherical(space, positions, count, _MOST_IN_SPLIT))
+            return _crisp(_spherical(space, positions, count, _MAX_IN_SPLIT))
         case Method.HSOM:
             return _on_grid(space, count, 4)
         case _:
-            memberships = _fuzzy(space, weights, count, _MOST_IN_SPLIT, options)
+            memberships = _fuzzy(space, weights, count, _MAX_IN_SPLIT, options)
             return Partition(memberships, memberships.argmax(axis=1))
 
 
 def _by_closure(space: Space, options: Options, count: int | None) -> Partition:
-    size, walk = space.folding.sampled, space.neighbourhoods
+    size, walk = space.duplicates.sampled, space.neighbourhoods
     if options.relation == Relation.MINKOWSKI:
         closure = close(minkowski_relation(space.sample, options.minkowski or 2, options.delta))
         apart = space.blank[:size]
@@ -108,7 +108,7 @@ def _by_closure(space: Space, options: Options, count: int | None) -> Partition:
     if count and options.alpha is None:
         chosen = abs(sizes - count).argmin()
     else:
-        allowed = np.flatnonzero(sizes <= (_MOST_AT_TOP if len(homes) <= 1000 else _MOST_IN_OVERVIEW))[1:]
+        allowed = np.flatnonzero(sizes <= (_MAX_AT_TOP if len(homes) <= 1000 else _MAX_IN_OVERVIEW))[1:]
         scores = agreement(space.likeness(), homes[:size], cuts[allowed])
         chosen = allowed[scores.argmax()] if len(allowed) else min(1, len(alphas) - 1)
 
@@ -120,7 +120,7 @@ def _by_closure(space: Space, options: Options, count: int | None) -> Partition:
 
 def _counts(space: Space, count: int | None, most: int) -> range:
     """The numbers of groups to try."""
-    size = space.folding.sampled
+    size = space.duplicates.sampled
     if count:
         return range(min(count, size), min(count, size) + 1)
     return range(min(2, size), max(min(2, size), min(most, size // 3)) + 1)
@@ -135,7 +135,7 @@ def _most_valid(space: Space, tried: list[np.ndarray]) -> int:
 
 
 def _fuzzy(space: Space, weights: np.ndarray, count: int | None, most: int, options: Options) -> np.ndarray:
-    size, entropy = space.folding.sampled, options.fuzziness == Fuzziness.ENTROPY
+    size, entropy = space.duplicates.sampled, options.fuzziness == Fuzziness.ENTROPY
     counts = _counts(space, count, most)
     weights = np.where(space.blank, 1e-6, weights)[:size].astype(np.float32)
     samples = [space.points(each)[:size] for each in counts]
@@ -152,11 +152,11 @@ def _fuzzy(space: Space, weights: np.ndarray, count: int | None, most: int, opti
 
 def _on_sphere(points: np.ndarray) -> np.ndarray:
     """Sammon's mapping of the first points. Any others go amid the nearest of those."""
-    mapped = points[:_MOST_MAPPED]
+    mapped = points[:_MAX_MAPPED]
     positions = sammon(angles_for(np.sqrt(squared_distances(mapped, mapped))), steps=60)
     parts = [positions]
-    for start in range(_MOST_MAPPED, len(points), 4 * _MOST_MAPPED):
-        squares = squared_distances(points[start : start + 4 * _MOST_MAPPED], mapped) + np.float32(1e-9)
+    for start in range(_MAX_MAPPED, len(points), 4 * _MAX_MAPPED):
+        squares = squared_distances(points[start : start + 4 * _MAX_MAPPED], mapped) + np.float32(1e-9)
         parts.append(unit(nearest(squares.min(axis=1, keepdims=True) / squares, 4) @ positions))
     return np.vstack(parts)
 
@@ -165,7 +165,7 @@ def _spherical(space: Space, positions: np.ndarray, count: int | None, most: int
     """Crisp c-means on the sphere."""
     from sklearn.cluster import KMeans
 
-    sample = positions[: space.folding.sampled]
+    sample = positions[: space.duplicates.sampled]
     places = len(np.unique(sample.round(3), axis=0))
     fits = [KMeans(min(each, places), n_init=3, random_state=0).fit(sample) for each in _counts(space, count, most)]
     centroids = unit(fits[_most_valid(space, [fit.labels_ for fit in fits])].cluster_centers_)
@@ -173,12 +173,12 @@ def _spherical(space: Space, positions: np.ndarray, count: int | None, most: int
 
 
 def _on_grid(space: Space, count: int | None, most: int, outliers: np.ndarray | None = None) -> Partition:
-    cells = count or max(2, min(most, space.folding.sampled // 4))
+    cells = count or max(2, min(most, space.duplicates.sampled // 4))
     rows = max(1, round(math.sqrt(cells * 0.75)))
     rows = next((near for near in (rows, rows - 1) if near and cells % near == 0 and (near > 1 or cells < 4)), rows)
     columns = math.ceil(cells / rows)
     points = space.points(cells)
-    fit = som.train(points[: space.folding.sampled], columns, rows)
+    fit = som.train(points[: space.duplicates.sampled], columns, rows)
     best = fit.best_cells(points)
     return _crisp(best, fit.positions()[best], (columns, rows), outliers)
 

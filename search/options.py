@@ -7,9 +7,9 @@ from enum import StrEnum
 from repository.errors import UsageError
 
 DEFAULT_LIMIT = 500
-MOST_GROUPS = 400
-MOST_DEPTH = 12
-_LEAST_EXPONENT = 0.1
+MAX_GROUPS = 400
+MAX_DEPTH = 12
+_MIN_EXPONENT = 0.1
 
 
 def limit_of(asked: int | None, query: str | None = None) -> int | None:
@@ -95,14 +95,14 @@ class Options:
                 raise UsageError(f"--{name} needs --relation minkowski.")
             if not value > 0 or (name == "delta" and math.isinf(value)):
                 raise UsageError(f"--{name} must be a number above 0, not {value}.")
-        if self.minkowski is not None and self.minkowski < _LEAST_EXPONENT:
-            raise UsageError(f"--minkowski must be at least {_LEAST_EXPONENT}, or the distances overflow.")
+        if self.minkowski is not None and self.minkowski < _MIN_EXPONENT:
+            raise UsageError(f"--minkowski must be at least {_MIN_EXPONENT}, or the distances overflow.")
         if self.alpha is not None and not 0 <= self.alpha <= 1:
             raise UsageError(f"--alpha must be from 0 to 1, not {self.alpha}.")
         if self.alpha is not None and len(self.groups) == 1:
             raise UsageError("--alpha and --groups both choose the cut: give one of them.")
-        if not all(1 <= count <= MOST_GROUPS for count in self.groups):
-            raise UsageError(f"--groups takes numbers from 1 to {MOST_GROUPS}.")
+        if not all(1 <= count <= MAX_GROUPS for count in self.groups):
+            raise UsageError(f"--groups takes numbers from 1 to {MAX_GROUPS}.")
         if self.method == Method.SOM and len(self.groups) > 1:
             raise UsageError("--method som has one level, so --groups takes one number. Use hsom for more.")
         if self.min_documents < 1:

@@ -1,4 +1,4 @@
-"""Keeps the grouping of a large pile in its collection's cache, until the collection changes."""
+"""Keeps the grouping of a large result set in its collection's cache, until the collection changes."""
 
 import hashlib
 import json
@@ -12,13 +12,13 @@ import numpy as np
 from clustering.closure import Closure
 from repository.replacing import replacing
 from search.methods import Hierarchy, Partition
+from search.model import Layer
 from search.options import Options
-from search.pile import Pile
-from search.spaces.space import SAMPLE, Folding, Name
-from search.survey import Layer
+from search.query.result_reader import ResultReader
+from search.spaces.space import SAMPLE, DuplicateMap, Name
 
-_VERSION = 1  # raise it when the same documents would be grouped or named differently
-_MOST_KEPT = 4
+_VERSION = 2  # raise it when the same documents would be grouped or named differently
+_MAX_KEPT = 4
 
 
 def load(path: Path) -> Layer | None:
@@ -34,7 +34,7 @@ def load(path: Path) -> Layer | None:
     grid = facts["grid"] and tuple(facts["grid"])
     return Layer(
         np.arange(len(arrays["row_of"])),
-        Folding(arrays["row_of"], arrays["indices"], int(arrays["sampled"])),
+        DuplicateMap(arrays["row_of"], arrays["indices"], int(arrays["sampled"])),
         Partition(arrays["memberships"], arrays["homes"], arrays["positions"], grid, hierarchy),
         arrays["points"],
         names={key: Name(label, tuple(terms)) for key, (label, terms) in facts["names"].items()},
@@ -45,7 +45,7 @@ def keep(path: Path, layer: Layer) -> None:
     partition, hierarchy = layer.partition, layer.partition.hierarchy
     names = {key: astuple(name) for key, name in layer.names.items()}
     arrays = {
-        **vars(layer.folding),
+        **vars(layer.duplicates),
         **({"joins": hierarchy.joins, **vars(hierarchy.closure)} if hierarchy else {}),
         "memberships": partition.memberships,
         "homes": partition.homes,
@@ -56,15 +56,16 @@ def keep(path: Path, layer: Layer) -> None:
     with suppress(OSError):  # a full disk only costs time
         with replacing(path) as stream:
             np.savez(stream, **arrays)
-        for old in sorted(path.parent.glob("overview-*.npz"), key=lambda file: file.stat().st_mtime)[:-_MOST_KEPT]:
+        for old in sorted(path.parent.glob("overview-*.npz"), key=lambda file: file.stat().st_mtime)[:-_MAX_KEPT]:
             old.unlink()
 
 
-def path_for(pile: Pile, options: Options) -> Path | None:
-    """None for a pile that is quick to group, or in no collection."""
-    if pile.collection is None or len(pile) <= SAMPLE:
+def path_for(reader: ResultReader, options: Options) -> Path | None:
+    """None for a result set that is quick to group, or in no collection."""
+    results = reader.results
+    if reader.collection is None or len(results) <= SAMPLE:
         return None
-    about = _VERSION, pile.collection.revision(), pile.parsed, replace(options, alpha=None)
+    about = _VERSION, reader.collection.revision(), results.parsed, replace(options, alpha=None)
     digest = hashlib.blake2b(ascii(about).encode(), digest_size=12)
-    digest.update("\0".join([entry.key for entry in pile.entries]).encode(errors="replace"))
-    return pile.collection.cache / f"overview-{digest.hexdigest()}.npz"
+    digest.update("\0".join([entry.key for entry in results.entries]).encode(errors="replace"))
+    return reader.collection.cache / f"overview-{digest.hexdigest()}.npz"

@@ -6,18 +6,18 @@ import numpy as np
 
 from search.exploration import Exploration
 from search.groups import Group
-from search.pile import Pile
-from search.snippets import Snippet, snippets
+from search.query.result_reader import ResultReader
+from search.query.snippets import Snippet, snippets
 
-MOST_SNIPPETS = 5_000  # a snippet needs its document's whole text
+MAX_SNIPPETS = 5_000  # a snippet needs its document's whole text
 _BATCH = 500
 _DECIMALS = 5
 
 
 def report(exploration: Exploration, depth: int = 1) -> dict[str, Any]:
     """`depth` levels of groups. Documents are named by their ids."""
-    ids = np.array([entry.id for entry in exploration.pile.entries], object)
-    ranking = ranked(exploration.pile)
+    ids = np.array([entry.id for entry in exploration.results.entries], object)
+    ranking = ranked(exploration.reader)
     for document, position in zip(ranking["documents"], _rounded(exploration.positions), strict=True):
         document["position"] = position
     for copy in np.flatnonzero(exploration.originals != np.arange(len(ids))).tolist():
@@ -50,25 +50,28 @@ def report(exploration: Exploration, depth: int = 1) -> dict[str, Any]:
     }
 
 
-def ranked(pile: Pile) -> dict[str, Any]:
+def ranked(reader: ResultReader) -> dict[str, Any]:
     """The plain ranked list."""
+    results = reader.results
     documents: list[dict[str, Any]] = [
         {"id": entry.id, "title": entry.title, "location": entry.location, "score": score, "snippet": ""}
-        for entry, score in zip(pile.entries, _rounded(np.array(pile.scores, float)), strict=True)
+        for entry, score in zip(results.entries, _rounded(np.array(results.scores, float)), strict=True)
     ]
-    for document, snippet in zip(documents, snippets_of(pile, np.arange(min(len(pile), MOST_SNIPPETS))), strict=False):
+    for document, snippet in zip(
+        documents, snippets_of(reader, np.arange(min(len(results), MAX_SNIPPETS))), strict=False
+    ):
         document["snippet"] = snippet.text
         if snippet.page:
             document["page"] = snippet.page
-    return {"query": pile.query, "total": pile.total, "documents": documents, "notes": list(pile.notes)}
+    return {"query": results.query, "total": results.total, "documents": documents, "notes": list(results.notes)}
 
 
-def snippets_of(pile: Pile, indices: np.ndarray) -> list[Snippet]:
-    found = []
+def snippets_of(reader: ResultReader, indices: np.ndarray) -> list[Snippet]:
+    results, found = reader.results, []
     for start in range(0, len(indices), _BATCH):
         batch = indices[start : start + _BATCH]
-        entries = [pile.entries[index] for index in batch.tolist()]
-        found += snippets(pile.documents(batch), pile.parsed, entries if all(e.words for e in entries) else None)
+        entries = [results.entries[index] for index in batch.tolist()]
+        found += snippets(reader.documents(batch), results.parsed, entries if all(e.words for e in entries) else None)
     return found
 
 

@@ -1,4 +1,4 @@
-"""Makes a pile of a table of numbers: a document for each row, and the measures that group them."""
+"""Makes a result set of a table of numbers: a document for each row, and the measures that group them."""
 
 from collections.abc import Sequence
 from html import escape
@@ -8,16 +8,16 @@ import numpy as np
 from repository.documents import Document, Entry
 from repository.errors import UnreadableError
 from repository.queries import EVERYTHING
-from repository.readers.original import as_title
+from repository.readers.raw import as_title
 from repository.readers.records import Ids
 from repository.readers.table import Table
-from search.pile import Measures, Pile
+from search.query.result_set import FeatureMatrix, ResultSet
 
 _TITLE_COLUMNS = 3
 _LISTED = 12
 
 
-def pile_of_table(table: Table, location: str) -> Pile:
+def results_of_table(table: Table, location: str) -> ResultSet:
     present = ~np.isnan(table.values).all(axis=0)
     measured = [index for index, kept in zip(table.measured, present, strict=True) if kept]
     if not measured:
@@ -36,12 +36,24 @@ def pile_of_table(table: Table, location: str) -> Pile:
         words = ", ".join(filter(None, (str(row[index]) for index in telling)))
         entries.append(Entry(str(number - 1), name, as_title(words) or f"row {name}", location, b""))
 
-    def fetch(keys: Sequence[str]) -> list[Document]:
-        return [_document(entries[index], table.names, table.rows[index]) for index in map(int, keys)]
-
-    measures = Measures(tuple(table.names[index] for index in measured), table.values[:, present])
+    features = FeatureMatrix(tuple(table.names[index] for index in measured), table.values[:, present])
     scores = [1 / rank for rank in range(1, len(entries) + 1)]
-    return Pile("", EVERYTHING, len(entries), entries, scores, fetch, measures=measures, notes=notes)
+    return ResultSet(
+        "", EVERYTHING, len(entries), entries, scores, _Rows(entries, table), features=features, notes=notes
+    )
+
+
+class _Rows(Sequence[Document]):
+    """A table's rows as documents, each made when it is read."""
+
+    def __init__(self, entries: Sequence[Entry], table: Table) -> None:
+        self._entries, self._table = entries, table
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __getitem__(self, index: int) -> Document:  # type: ignore[override]
+        return _document(self._entries[index], self._table.names, self._table.rows[index])
 
 
 def _telling(table: Table, shown: list[int]) -> list[int]:

@@ -1,4 +1,4 @@
-"""The web as a source: an engine's results as a pile, their pages for a preview, and keeping those."""
+"""The web as a source: an engine's results as a result set, their pages for a preview, and keeping those."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,20 +12,22 @@ from repository.http.client import ROBOT_NAME, Client
 from repository.progress import SILENT, Progress
 from search.engines import arxiv, brave, pubmed, searxng, wikipedia
 from search.engines.engine import Engine, EngineError, Results, Service
-from search.pile import Pile, pile_of_documents
-from search.query_language import loose
+from search.query.parser import loose
+from search.query.result_set import ResultSet, results_of_documents
 
 ENGINES = {module.ENGINE.title.lower(): module.ENGINE for module in (wikipedia, searxng, brave, arxiv, pubmed)}
 DEFAULT_ENGINE = "wikipedia"
-MOST_RESULTS = 10_000
+MAX_RESULTS = 10_000
 
 
-def web_pile(query: str, engine: str = DEFAULT_ENGINE, limit: int | None = None, progress: Progress = SILENT) -> Pile:
+def web_results(
+    query: str, engine: str = DEFAULT_ENGINE, limit: int | None = None, progress: Progress = SILENT
+) -> ResultSet:
     """An engine's best results, as snippets. With none, `notes` holds the message to show."""
     chosen = _engine(engine)
     if not query.strip():
         raise UsageError("A web search needs a query.")
-    wanted = min(limit or MOST_RESULTS, MOST_RESULTS)
+    wanted = min(limit or MAX_RESULTS, MAX_RESULTS)
     found: dict[str, Document] = {}
     notes: list[str] = []
     total = 0
@@ -45,15 +47,15 @@ def web_pile(query: str, engine: str = DEFAULT_ENGINE, limit: int | None = None,
         notes.append(f"Only the first {len(found):,} results came. {error}")
     if not found:
         notes.insert(0, f"{chosen.title} has no result for {query.strip()}.")
-    pile = pile_of_documents(list(found.values())[:wanted], query, loose(query))
-    return replace(pile, total=max(total, len(found)), notes=tuple(notes))
+    results = results_of_documents(list(found.values())[:wanted], query, loose(query))
+    return replace(results, total=max(total, len(found)), notes=tuple(notes))
 
 
 def fetch_page(url: str, engine: str = DEFAULT_ENGINE) -> Document:
     """The whole page of one of an engine's results. Raises AlphacutError with the reason."""
-    from repository.crawl.couriers import read_bodies
-    from repository.crawl.reading import body_of, bytes_wanted
-    from repository.ingest.workers import Worker
+    from repository.readers.workers import Worker
+    from repository.sources.crawl.fetch_pool import read_bodies
+    from repository.sources.crawl.reading import body_of, bytes_wanted
 
     url = urls.named_by_user(url)[0]
     try:
@@ -74,8 +76,8 @@ def fetch_page(url: str, engine: str = DEFAULT_ENGINE) -> Document:
 def save_pages(collection: str, results: Sequence[Document], engine: str, progress: Progress = SILENT) -> None:
     """Keeps an engine's results in a collection, as the source `web:ENGINE`."""
     from repository.catalog import writing
-    from repository.crawl.crawler import crawled_elsewhere, keep_pages
-    from repository.ledger import Item, Source
+    from repository.sources.crawl.crawler import crawled_elsewhere, keep_pages
+    from repository.store.manifest import Item, Source
 
     chosen = _engine(engine)
     source = f"web:{chosen.title.lower()}"
@@ -83,11 +85,11 @@ def save_pages(collection: str, results: Sequence[Document], engine: str, progre
         if not chosen.gives_abstracts:
             keep_pages(writer, source, results, _is_private(chosen), progress)
             return
-        held = {*writer.ledger.stamps(source), *crawled_elsewhere(writer, source)}
+        held = {*writer.manifest.signatures(source), *crawled_elsewhere(writer, source)}
         new = [replace(result, source=source) for result in results if result.id not in held]
-        writer.ledger.save(Source(source, "abstracts"))
+        writer.manifest.save(Source(source, "abstracts"))
         writer.put(source, [Item(document.id, documents=[document]) for document in new])
-        writer.ledger.finish(source)
+        writer.manifest.finish(source)
         progress.say(f"{source}: {len(new):,} added.")
 
 

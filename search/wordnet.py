@@ -13,13 +13,13 @@ from repository.catalog import data_folder
 from repository.progress import SILENT, Progress
 from repository.replacing import replacing
 
-MOST_PATH = 2
+MAX_PATH = 2
 """Synonyms, a kind of a thing, and two kinds of one thing are close. Beyond that nearly everything is."""
 _TABLE = "senses-1.npz"
 
 
 def word_similarity(words: Sequence[str], progress: Progress = SILENT) -> sparse.csr_array:
-    """Words × words: 1 / (1 + path) where the path is at most MOST_PATH, and 1 on the diagonal.
+    """Words × words: 1 / (1 + path) where the path is at most MAX_PATH, and 1 on the diagonal.
 
     The words are folded and not stemmed. One that WordNet lacks is close only to itself.
     """
@@ -29,12 +29,12 @@ def word_similarity(words: Sequence[str], progress: Progress = SILENT) -> sparse
     known = np.flatnonzero((forms[places] == spellings) & (np.strings.str_len(spellings) < forms.itemsize))
     own = np.ones(len(known), np.float32), (known, senses[places[known]])
     above = [sparse.csr_array(own, shape=(len(words), parents.shape[0]))]
-    for _ in range(MOST_PATH):
+    for _ in range(MAX_PATH):
         above.append(above[-1] @ parents)
 
     similarity = sparse.eye_array(len(words), dtype=np.float32, format="csr")
-    for up in range(MOST_PATH + 1):
-        for down in range(min(up, MOST_PATH - up) + 1):
+    for up in range(MAX_PATH + 1):
+        for down in range(min(up, MAX_PATH - up) + 1):
             meeting = above[up] @ above[down].T
             meeting.data[:] = 1 / (1 + up + down)
             similarity = similarity.maximum(meeting)

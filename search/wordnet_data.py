@@ -28,7 +28,7 @@ SYSTEM_FOLDERS = (
     "/usr/local/opt/wordnet/dict",
     "/opt/homebrew/opt/wordnet/dict",
 )
-_MOST_BYTES = 50_000_000
+_MAX_BYTES = 50_000_000
 _WIDTH = 20  # a word must be shorter
 _SHORTEST = 3  # two letters are a chemical element or a state there, and seldom in a text
 _PARTS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
@@ -133,7 +133,7 @@ def _download(target: Path, progress: Progress) -> None:
             for block in reply.iter_content(1 << 16):
                 data.write(block)
                 progress.step("Downloading WordNet", data.tell(), None)
-                if data.tell() > _MOST_BYTES:
+                if data.tell() > _MAX_BYTES:
                     raise zipfile.BadZipFile
         with zipfile.ZipFile(data) as archive:
             archive.read("wordnet/data.noun")

@@ -5,8 +5,8 @@ import random
 from repository.documents import Document
 from search.exploration import explore
 from search.options import Options
-from search.pile import pile_of_documents
-from search.query_language import loose
+from search.query.parser import loose
+from search.query.result_set import results_of_documents
 
 TOPICS = {
     "solar system": "planet orbit crater telescope comet probe venus gravity asteroid eclipse moon nebula rocket sun",
@@ -35,11 +35,11 @@ def documents(count, topics=3, seed=0):
 
 
 def explored(given, query="mercury", **options):
-    return explore(pile_of_documents(given, query, loose(query)), Options(**options))
+    return explore(results_of_documents(given, query, loose(query)), Options(**options))
 
 
 def ids(exploration, indices):
-    return [exploration.pile.entries[index].id for index in indices]
+    return [exploration.results.entries[index].id for index in indices]
 
 
 def topics_in(exploration, group):

@@ -39,7 +39,7 @@ def load_settings() -> Settings:
         return Settings()
     import tomllib
 
-    from repository.readers.original import decode
+    from repository.readers.raw import decode
 
     try:
         table = tomllib.loads(decode(path.read_bytes()))

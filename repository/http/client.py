@@ -21,7 +21,7 @@ from repository.http.connections import GuardedAdapter
 
 ROBOT_NAME = "alphacut"
 LARGEST_BODY = 64 << 20
-MOST_REDIRECTS = 10
+MAX_REDIRECTS = 10
 CONNECT_SECONDS = 5
 SILENCE_SECONDS = 30
 PASSING = frozenset({408, 425, 429, *range(500, 600)})
@@ -132,12 +132,12 @@ class Client:
 
     def follow(self, url: str, trusted: bool, limit: Callable[[str], int] = lambda media_type: LARGEST_BODY) -> Reply:
         """The reply at the end of the URL's redirects."""
-        for _ in range(MOST_REDIRECTS + 1):
+        for _ in range(MAX_REDIRECTS + 1):
             reply = self.get(url, trusted, limit=limit)
             if not reply.redirects:
                 return reply
             url, trusted = reply.target, reply.private
-        raise FetchError(f"more than {MOST_REDIRECTS} redirects")
+        raise FetchError(f"more than {MAX_REDIRECTS} redirects")
 
     def _login(self, origin: str) -> tuple[str, str] | None:
         """A login for a host's plain address serves for its encrypted one too, but not the other way."""

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from repository.errors import UnreadableError
 from repository.readers.dates import iso_date
-from repository.readers.original import MOST_BYTES, Original, read_limited, too_large
+from repository.readers.raw import MAX_BYTES, RawDocument, read_limited, too_large
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
@@ -25,7 +25,7 @@ class Archive:
         if entry.flag_bits & 1:
             raise UnreadableError("encrypted")
         self._unpacked += entry.file_size
-        if self._unpacked > MOST_BYTES:
+        if self._unpacked > MAX_BYTES:
             raise UnreadableError(f"{too_large()} once unpacked")
         with self._parts.open(entry) as part:
             return read_limited(part)
@@ -49,11 +49,11 @@ class Archive:
 
 
 @contextmanager
-def unpacked(original: Original) -> Iterator[Archive]:
-    if original.stream.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
+def unpacked(raw: RawDocument) -> Iterator[Archive]:
+    if raw.stream.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
         raise UnreadableError("encrypted, or in the old Word format")
     try:
-        with zipfile.ZipFile(original.stream) as parts:
+        with zipfile.ZipFile(raw.stream) as parts:
             yield Archive(parts)
     except (zipfile.BadZipFile, ElementTree.ParseError, NotImplementedError, ValueError, LookupError) as error:
         raise UnreadableError(f"damaged: {error}") from error

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
-from repository.readers.original import MOST_BYTES, Original
+from repository.readers.raw import MAX_BYTES, RawDocument
 from repository.readers.records import Ids, Placed, documents, field_key, no_text_column, text_names
 
 TOP_ROWS = 50
@@ -24,14 +24,14 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read(original: Original) -> Iterator[Document | Skipped]:
-    return documents_in(original, sheet(original)[1])
+def read(raw: RawDocument) -> Iterator[Document | Skipped]:
+    return documents_in(raw, sheet(raw)[1])
 
 
-def sheet(original: Original) -> tuple[str, Iterator[Row]]:
+def sheet(raw: RawDocument) -> tuple[str, Iterator[Row]]:
     """The separator, and the rows that are not empty."""
-    csv.field_size_limit(MOST_BYTES)
-    lines = original.lines()
+    csv.field_size_limit(MAX_BYTES)
+    lines = raw.lines()
     top = list(islice(lines, _SAMPLED_LINES))
     if top and (stated := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', top[0], re.IGNORECASE)):
         separator, top[0] = stated[1], "\n"
@@ -79,15 +79,15 @@ def header_with_text(top: Sequence[Row], text_column: str | None) -> tuple[int, 
     return None
 
 
-def documents_in(original: Original, rows: Iterator[Row]) -> Iterator[Document | Skipped]:
+def documents_in(raw: RawDocument, rows: Iterator[Row]) -> Iterator[Document | Skipped]:
     top = list(islice(rows, TOP_ROWS))
     if not top:
         raise UnreadableError("no records")
-    if (found := header_with_text(top, original.text_column)) is None:
+    if (found := header_with_text(top, raw.text_column)) is None:
         width = usual_width(top)
         fullest = max(top[:10], key=lambda row: min(sum(map(bool, row.cells)), width))
-        raise no_text_column(fullest.cells, original.text_column)
-    return documents(original, _records(top[found[0]].cells, chain(top[found[0] + 1 :], rows), found[1]))
+        raise no_text_column(fullest.cells, raw.text_column)
+    return documents(raw, _records(top[found[0]].cells, chain(top[found[0] + 1 :], rows), found[1]))
 
 
 def _records(header: list[str], rows: Iterable[Row], text_at: int) -> Iterator[Placed]:

@@ -8,15 +8,15 @@ from xml.etree.ElementTree import Element
 from repository.documents import Document
 from repository.readers.archive import unpacked
 from repository.readers.html import first_heading, text_and_html
-from repository.readers.original import Original
+from repository.readers.raw import RawDocument
 
 _TAGS = {"tbl": "table", "tr": "tr", "tc": "td"}
 _SIGNS = {"tab": " ", "br": "<br>", "cr": "<br>", "noBreakHyphen": "-"}
 _LEFT_OUT = {"del", "moveFrom", "pPr", "rPr", "Fallback"}  # a Fallback repeats the text box before it
 
 
-def read(original: Original) -> Iterator[Document]:
-    with unpacked(original) as archive:
+def read(raw: RawDocument) -> Iterator[Document]:
+    with unpacked(raw) as archive:
         relations = archive.xml("_rels/.rels") if "_rels/.rels" in archive.names else ()
         main = (part.get("Target", "") for part in relations if part.get("Type", "").endswith("/officeDocument"))
         parts = [next(main, "word/document.xml").lstrip("/")]
@@ -26,7 +26,7 @@ def read(original: Original) -> Iterator[Document]:
         names = {style.get("styleId", ""): _value(style, "name") for style in styles}
         text, html = text_and_html("".join(_html(archive.xml(part), names) for part in parts))
         title, date = archive.title_and_date("docProps/core.xml")
-    yield original.document("docx", title or first_heading(html), text, date, html)
+    yield raw.document("docx", title or first_heading(html), text, date, html)
 
 
 def _html(element: Element, styles: dict[str, str]) -> str:

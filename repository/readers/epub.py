@@ -8,13 +8,13 @@ from repository.documents import Document
 from repository.errors import UnreadableError
 from repository.readers.archive import unpacked
 from repository.readers.html import text_and_html
-from repository.readers.original import Original, decode
+from repository.readers.raw import RawDocument, decode
 
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def read(original: Original) -> Iterator[Document]:
-    with unpacked(original) as archive:
+def read(raw: RawDocument) -> Iterator[Document]:
+    with unpacked(raw) as archive:
         package_name = archive.xml("META-INF/container.xml").findall(".//rootfile")[0].get("full-path", "")
         package = archive.xml(package_name)
         paths = {
@@ -31,4 +31,4 @@ def read(original: Original) -> Iterator[Document]:
         chapters = [text_and_html(decode(archive.read(name), is_html=True)) for name in names]
         title, date = archive.title_and_date(package_name)
     text, html = ("\n".join(chapter[part] for chapter in chapters if chapter[0]) for part in (0, 1))
-    yield original.document("epub", title, text, date, html)
+    yield raw.document("epub", title, text, date, html)

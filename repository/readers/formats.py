@@ -14,14 +14,14 @@ from urllib.parse import unquote, urlsplit
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
-from repository.readers.original import Original, decode, read_limited
+from repository.readers.raw import RawDocument, decode, read_limited
 
 
 def _by_suffix(**suffixes: str) -> dict[str, str]:
     return {suffix: name for name, listed in suffixes.items() for suffix in listed.split()}
 
 
-# A reader is a module of this package with `read(original)`, which yields documents.
+# A reader is a module of this package with `read(raw)`, which yields documents.
 _READERS = _by_suffix(
     text="txt text",
     markdown="md markdown mdown mkd mdx rmd qmd",
@@ -96,8 +96,8 @@ def reads_media_type(media_type: str) -> bool:
 
 def read_file(path: Path, text_column: str | None = None) -> Iterator[Document | Skipped]:
     """The file's documents, and the records in it that give none. Raises UnreadableError with the reason."""
-    with opened(path, text_column) as (reader, original):
-        yield from read(reader, original)
+    with opened(path, text_column) as (reader, raw):
+        yield from read(reader, raw)
 
 
 def read_page(data: bytes, url: str, media_type: str, charset: str | None = None) -> Page:
@@ -106,21 +106,21 @@ def read_page(data: bytes, url: str, media_type: str, charset: str | None = None
         raise UnreadableError(f"the type {media_type} is not read")
     reader = _MEDIA_TYPES[media_type.lower()]
     name = unquote(urlsplit(url).path.rstrip("/").rpartition("/")[2]) or url
-    original = Original(io.BytesIO(data), url, name, charset)
+    raw = RawDocument(io.BytesIO(data), url, name, charset)
     with _reasons():
         if reader == "html":
             from repository.readers.html import read_with_links
 
-            return read_with_links(original)
-        return Page(next(found for found in read(reader, original) if isinstance(found, Document)))
+            return read_with_links(raw)
+        return Page(next(found for found in read(reader, raw) if isinstance(found, Document)))
 
 
-def read(reader: str, original: Original) -> Iterator[Document | Skipped]:
-    return importlib.import_module(f"{__package__}.{reader}").read(original)
+def read(reader: str, raw: RawDocument) -> Iterator[Document | Skipped]:
+    return importlib.import_module(f"{__package__}.{reader}").read(raw)
 
 
 @contextmanager
-def opened(path: Path, text_column: str | None = None) -> Iterator[tuple[str, Original]]:
+def opened(path: Path, text_column: str | None = None) -> Iterator[tuple[str, RawDocument]]:
     """The name of the file's reader, and the file, unpacked. A failure inside becomes an UnreadableError."""
     suffix = _suffix(path.name)
     if suffix in _SAVE_AS:
@@ -135,7 +135,7 @@ def opened(path: Path, text_column: str | None = None) -> Iterator[tuple[str, Or
         reader = _READERS.get(suffix) or _sniff(_head(stream))
         if reader == "jsonl" and re.match(rb"(\xef\xbb\xbf)?\s*\[\s*\{(?!.*\},?\r?\n)", _head(stream)):
             reader = "json"  # one array, whatever its name says
-        yield reader, Original(stream, str(path), name, text_column=text_column)
+        yield reader, RawDocument(stream, str(path), name, text_column=text_column)
 
 
 @contextmanager

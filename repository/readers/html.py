@@ -10,7 +10,7 @@ from repository.errors import UnreadableError
 from repository.readers.dates import iso_date
 from repository.readers.formats import Link, Page
 from repository.readers.main_content import HEADINGS, UNSEEN, main_content, remove
-from repository.readers.original import Original
+from repository.readers.raw import RawDocument
 
 _BLOCKS = (
     f"{HEADINGS},p,div,li,dt,dd,td,th,br,hr,pre,ul,ol,dl,table,caption,blockquote,figure,figcaption,"
@@ -24,12 +24,12 @@ _DATES = ("article:published_time", "citation_publication_date", "dc.date", "dct
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|a)\b([^<>]*)/>")
 
 
-def read(original: Original) -> Iterator[Document]:
-    yield _document(original, parse(original.text(is_html=True)))
+def read(raw: RawDocument) -> Iterator[Document]:
+    yield _document(raw, parse(raw.text(is_html=True)))
 
 
-def read_with_links(original: Original) -> Page:
-    tree = parse(original.text(is_html=True))
+def read_with_links(raw: RawDocument) -> Page:
+    tree = parse(raw.text(is_html=True))
     links = [
         Link(node.attrs.sget("href") or node.attrs.sget("src"), "nofollow" in node.attrs.sget("rel").lower())
         for node in tree.css("a[href],area[href],frame[src],iframe[src]")
@@ -43,7 +43,7 @@ def read_with_links(original: Original) -> Page:
     )
     robots = " ".join(node.attrs.sget("content") for node in tree.css('meta[name="robots" i],meta[name="alphacut" i]'))
     try:
-        document, reason = _document(original, tree), ""
+        document, reason = _document(raw, tree), ""
     except UnreadableError as error:
         document, reason = None, str(error)
     return Page(document, reason, tuple(links), base, canonical, frozenset(robots.lower().replace(",", " ").split()))
@@ -68,7 +68,7 @@ def first_heading(html: str) -> str:
     return _words(parse(html[:2000]).css_first("body > :first-child:is(h1,h2)"))
 
 
-def _document(original: Original, tree: LexborHTMLParser) -> Document:
+def _document(raw: RawDocument, tree: LexborHTMLParser) -> Document:
     if tree.body is None:
         raise UnreadableError("no text")
     meta = {}
@@ -80,7 +80,7 @@ def _document(original: Original, tree: LexborHTMLParser) -> Document:
     title = _own_title(stated, [_words(node) for node in content.css(HEADINGS)[:3]], meta.get("og:site_name", ""))
     date = next(filter(None, (iso_date(meta[name]) for name in _DATES if name in meta)), "")
     text, html = _text_and_html(content)
-    return original.document("html", title, text, date, html)
+    return raw.document("html", title, text, date, html)
 
 
 def _own_title(stated: str, headings: list[str], site: str) -> str:

@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterable, Iterator
 
 from repository.documents import Document, Skipped
-from repository.readers.original import Original
+from repository.readers.raw import RawDocument
 from repository.readers.records import Placed, documents
 
 NOT_AN_OBJECT = "not a JSON object"
 
 
-def read(original: Original) -> Iterator[Document | Skipped]:
-    return documents(original, records(original.lines()))
+def read(raw: RawDocument) -> Iterator[Document | Skipped]:
+    return documents(raw, records(raw.lines()))
 
 
 def records(lines: Iterable[str]) -> Iterator[Placed]:

@@ -11,17 +11,17 @@ from html import escape
 from repository.documents import Document
 from repository.readers.dates import iso_date
 from repository.readers.html import text_and_html
-from repository.readers.original import Original, decode, read_limited
+from repository.readers.raw import RawDocument, decode, read_limited
 
-MOST_MESSAGE_BYTES = 150_000_000
+MAX_MESSAGE_BYTES = 150_000_000
 """Attachments count here, so it is above the limit for text."""
 
 
-def read(original: Original) -> Iterator[Document]:
-    yield message_document(original, read_limited(original.stream, MOST_MESSAGE_BYTES))
+def read(raw: RawDocument) -> Iterator[Document]:
+    yield message_document(raw, read_limited(raw.stream, MAX_MESSAGE_BYTES))
 
 
-def message_document(original: Original, data: bytes) -> Document:
+def message_document(raw: RawDocument, data: bytes) -> Document:
     if data.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf")):  # saved again by an editor
         data = decode(data).encode()
     # The older API: the newer one is several times slower, and raises on headers that real mail has.
@@ -34,7 +34,7 @@ def message_document(original: Original, data: bytes) -> Document:
     html = ""
     if any(markup for _, markup in bodies):
         html = "".join(markup or f"<p>{'<br>'.join(escape(text).splitlines())}</p>" for text, markup in bodies)
-    return original.document("email", _header(message["Subject"]), text, iso_date(_header(message["Date"])), html)
+    return raw.document("email", _header(message["Subject"]), text, iso_date(_header(message["Date"])), html)
 
 
 def _shown(part: Message) -> list[Message]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from repository.documents import Document
 from repository.readers.dates import iso_date
-from repository.readers.original import Original
+from repository.readers.raw import RawDocument
 
 FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])(?P<fields>.*?\n)\1[ \t]*\n", re.DOTALL)
 _FENCED = re.compile(r"^(```|~~~).*?(^\1|\Z)", re.DOTALL | re.MULTILINE)
@@ -14,8 +14,8 @@ _INLINE = re.compile(r"!\[[^\]]*\]\([^)]*\)|\[([^\]]*)\]\([^)]*\)|\*\*|`|\s#+\s*
 _START = 20_000
 
 
-def read(original: Original) -> Iterator[Document]:
-    text = original.text()
+def read(raw: RawDocument) -> Iterator[Document]:
+    text = raw.text()
     start, fields = text[:_START], {}
     if front := FRONT_MATTER.match(start):
         pairs = re.findall(r"(?m)^(\w+) ?[:=](.*)", front["fields"])
@@ -24,4 +24,4 @@ def read(original: Original) -> Iterator[Document]:
     title = fields.get("title", "").strip(">|-")
     if not title and (heading := _HEADING.search(_FENCED.sub("", start))):
         title = _INLINE.sub(r"\1", _INLINE.sub(r"\1", (heading[1] or heading[2])[:500]))  # twice: a badge in a link
-    yield original.document("markdown", title, text, iso_date(fields.get("date", "")))
+    yield raw.document("markdown", title, text, iso_date(fields.get("date", "")))

@@ -8,22 +8,22 @@ from typing import IO
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
-from repository.readers.mail import MOST_MESSAGE_BYTES, message_document
-from repository.readers.original import Original, too_large
+from repository.readers.mail import MAX_MESSAGE_BYTES, message_document
+from repository.readers.raw import RawDocument, too_large
 
 # Not every program escapes a body's "From " lines, so a separator must also have its time of day.
 _SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From (?:\S.{0,300} \d\d?:\d\d|\S*\s*$)")
 _ESCAPED = re.compile(rb">+From ")
 
 
-def read(original: Original) -> Iterator[Document | Skipped]:
+def read(raw: RawDocument) -> Iterator[Document | Skipped]:
     number = 0
-    for number, data in enumerate(_messages(original.stream), 1):
-        place = f"{original.location}#{number}"
+    for number, data in enumerate(_messages(raw.stream), 1):
+        place = f"{raw.location}#{number}"
         try:
-            if len(data) > MOST_MESSAGE_BYTES:
-                raise too_large(MOST_MESSAGE_BYTES)
-            yield replace(message_document(original, data), id=place)
+            if len(data) > MAX_MESSAGE_BYTES:
+                raise too_large(MAX_MESSAGE_BYTES)
+            yield replace(message_document(raw, data), id=place)
         except UnreadableError as error:
             yield Skipped(place, str(error))
         except RecursionError:
@@ -41,7 +41,7 @@ def _messages(stream: IO[bytes]) -> Iterator[bytes]:
             if message.strip():
                 yield bytes(message)
             message = bytearray()
-        elif len(message) <= MOST_MESSAGE_BYTES:
+        elif len(message) <= MAX_MESSAGE_BYTES:
             message += line[1:] if _ESCAPED.match(line) else line
     if message.strip():
         yield bytes(message)

@@ -9,13 +9,13 @@ from numpy.lib import format as npy
 
 from repository.documents import Document
 from repository.errors import UnreadableError
-from repository.readers.original import Original
+from repository.readers.raw import RawDocument
 from repository.readers.table import Table, check_size
 
-MOST_ARRAY_CELLS = 50_000_000
+MAX_ARRAY_CELLS = 50_000_000
 
 
-def read(original: Original) -> Iterator[Document]:
+def read(raw: RawDocument) -> Iterator[Document]:
     raise UnreadableError("a table of numbers has no text: group it with `alphacut cluster`")
 
 
@@ -24,7 +24,7 @@ def read_array(stream: IO[bytes]) -> Table:
     try:
         header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
         shape, _, dtype = header(stream)
-        check_size(math.prod(shape), MOST_ARRAY_CELLS)
+        check_size(math.prod(shape), MAX_ARRAY_CELLS)
         if dtype.kind not in "biuf":
             raise UnreadableError(f"its values are {dtype}, not real numbers: save an array of floats")
         if not shape or not math.prod(shape):

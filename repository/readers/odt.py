@@ -8,7 +8,7 @@ from repository.documents import Document
 from repository.errors import UnreadableError
 from repository.readers.archive import unpacked
 from repository.readers.html import first_heading, text_and_html
-from repository.readers.original import Original
+from repository.readers.raw import RawDocument
 
 _TAGS = {"p": "p", "list": "ul", "list-item": "li", "table": "table", "table-row": "tr", "table-cell": "td"}
 _SIGNS = {"s": " ", "tab": " ", "line-break": "<br>"}
@@ -16,15 +16,15 @@ _LEFT_OUT = {"tracked-changes", "annotation", "note-citation", "binary-data", "a
 _MANIFEST = "META-INF/manifest.xml"
 
 
-def read(original: Original) -> Iterator[Document]:
-    with unpacked(original) as archive:
+def read(raw: RawDocument) -> Iterator[Document]:
+    with unpacked(raw) as archive:
         if _MANIFEST in archive.names and archive.xml(_MANIFEST).find(".//encryption-data") is not None:
             raise UnreadableError("encrypted")
         notes: list[str] = []
         body = _html(archive.xml("content.xml"), notes)
         text, html = text_and_html(body + "".join(notes))
         title, date = archive.title_and_date("meta.xml")
-    yield original.document("odt", title or first_heading(html), text, date, html)
+    yield raw.document("odt", title or first_heading(html), text, date, html)
 
 
 def _html(element: Element, notes: list[str]) -> str:

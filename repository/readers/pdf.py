@@ -13,7 +13,7 @@ from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDFText_GetChar
 from repository.documents import PAGE_BREAK, Document
 from repository.errors import UnreadableError
 from repository.readers.dates import iso_date
-from repository.readers.original import MOST_BYTES, Original, storable, too_large
+from repository.readers.raw import MAX_BYTES, RawDocument, storable, too_large
 
 _TITLE_WITHIN = 600  # characters
 _PDFIUM = threading.Lock()  # the library is not safe for threads, even on different files
@@ -21,9 +21,9 @@ _HYPHEN = re.compile(r"[\ufffe\x02]\s*|\u00ad\n|(?<=[^\W\d_]{2})-\n(?=[a-zà-ÿ]
 _PLACEHOLDER = re.compile(r"(?i)^(untitled|microsoft (word|powerpoint)\b|slide 1$)|\.(docx?|dvi|tex|pdf|indd|qxd|odt)$")
 
 
-def read(original: Original) -> Iterator[Document]:
+def read(raw: RawDocument) -> Iterator[Document]:
     try:
-        with _PDFIUM, closing(pypdfium2.PdfDocument(original.stream)) as pdf:
+        with _PDFIUM, closing(pypdfium2.PdfDocument(raw.stream)) as pdf:
             title, created = (_metadata(pdf, key) for key in ("Title", "CreationDate"))
             if (not title or _PLACEHOLDER.search(title)) and len(pdf):
                 title = _largest_print(pdf)
@@ -33,7 +33,7 @@ def read(original: Original) -> Iterator[Document]:
         raise UnreadableError("encrypted" if locked else "damaged: not a valid PDF") from error
     if not text.strip():
         raise UnreadableError("no text: a scan needs OCR first")
-    yield original.document("pdf", title, text, iso_date(created.removeprefix("D:")[:8]))
+    yield raw.document("pdf", title, text, iso_date(created.removeprefix("D:")[:8]))
 
 
 def _metadata(pdf: pypdfium2.PdfDocument, key: str) -> str:
@@ -67,6 +67,6 @@ def _pages(pdf: pypdfium2.PdfDocument) -> Iterator[str]:
         with closing(page), closing(page.get_textpage()) as layer:
             text = layer.get_text_range()
         size += len(text)
-        if size > MOST_BYTES:
+        if size > MAX_BYTES:
             raise too_large()
         yield _cleaned(text)

@@ -8,12 +8,12 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
-from repository.documents import Document, Skipped
+from repository.documents import Document, Skipped, document_from_json
 from repository.errors import UnreadableError
 from repository.readers.dates import is_day_first, iso_date
-from repository.readers.original import MOST_BYTES, Original, as_title, storable, too_large
+from repository.readers.raw import MAX_BYTES, RawDocument, as_title, storable, too_large
 
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
 _EXPORT_MARK = "alphacut"  # other files mean other things by "type", "source" or "language"
 
 TEXT_NAMES = ("text", "fulltext", "body", "content", "contents", "pagecontent", "abstract", "texto", "message")
@@ -69,17 +69,17 @@ class Ids:
         return given
 
 
-def documents(original: Original, placed: Iterable[Placed]) -> Iterator[Document | Skipped]:
+def documents(raw: RawDocument, placed: Iterable[Placed]) -> Iterator[Document | Skipped]:
     """A document for each record. The first records tell whether there is a text field, and the dates' order."""
-    placed, wanted = iter(placed), text_names(original.text_column)
+    placed, wanted = iter(placed), text_names(raw.text_column)
     first = _first(placed)
     sample = [_keyed(record) for _, record in first if not isinstance(record, str)]
     if not sample:
         raise UnreadableError(f"no records: {first[0][0]}: {first[0][1]}" if first else "no records")
-    enough = (*wanted, _EXPORT_MARK, *(() if original.text_column else ("title",)))
+    enough = (*wanted, _EXPORT_MARK, *(() if raw.text_column else ("title",)))
     if not any(name in record for record in sample for name in enough):
         names = (name for _, record in first if not isinstance(record, str) for name in record)
-        raise no_text_column(dict.fromkeys(names), original.text_column)
+        raise no_text_column(dict.fromkeys(names), raw.text_column)
     day_first = is_day_first(_field(record, _DATE_NAMES) for record in sample)
 
     ids, told = Ids(), False
@@ -88,16 +88,16 @@ def documents(original: Original, placed: Iterable[Placed]) -> Iterator[Document
             if isinstance(record, str):
                 raise UnreadableError(record)
             keyed = _keyed(record)
-            document = _restored(keyed) if _EXPORT_MARK in keyed else _document(keyed, wanted, day_first, original)
-            if len(document.text) > MOST_BYTES:
+            document = _restored(keyed) if _EXPORT_MARK in keyed else _document(keyed, wanted, day_first, raw)
+            if len(document.text) > MAX_BYTES:
                 raise too_large()
         except UnreadableError as error:
-            yield Skipped(f"{original.location}, {place}", str(error))
+            yield Skipped(f"{raw.location}, {place}", str(error))
             continue
         if not (document.date or told) and iso_date(date := _field(keyed, _DATE_NAMES), day_first=True):
             told = True
             reason = f"the date {date} can be read two ways, so such dates are left out: write them as YYYY-MM-DD"
-            yield Skipped(f"{original.location}, {place}", reason)
+            yield Skipped(f"{raw.location}, {place}", reason)
         # The ids of an export are unique only within their sources, which it keeps.
         name = document.id if document.source and document.id else ids.unique(document.id or str(number))
         yield document if name == document.id else replace(document, id=name)
@@ -133,14 +133,14 @@ def _as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _document(record: Record, wanted: tuple[str, ...], day_first: bool | None, original: Original) -> Document:
+def _document(record: Record, wanted: tuple[str, ...], day_first: bool | None, raw: RawDocument) -> Document:
     name, text, title = _field(record, _ID_NAMES), _field(record, wanted), _field(record, _TITLE_NAMES)
     if not (text or title or (name and any(key in record for key in wanted))):
         raise UnreadableError("no text")
     if not any(key in record for key in _TITLE_NAMES):
         title = opening_words(text)
     location = _field(record, ("location",))  # may be a town
-    location = _field(record, _URL_NAMES) or (location if _PLACE.match(location) else original.location)
+    location = _field(record, _URL_NAMES) or (location if _PLACE.match(location) else raw.location)
     date = _field(record, _DATE_NAMES)
     return Document(name, as_title(title), text, location, type="record", date=date and iso_date(date, day_first))
 
@@ -151,10 +151,15 @@ def opening_words(text: str, most: int = 80) -> str:
 
 
 def _restored(record: Record) -> Document:
-    if record[_EXPORT_MARK] != EXPORT_VERSION:
+    if record[_EXPORT_MARK] not in range(1, EXPORT_VERSION + 1):
         raise UnreadableError("exported by a newer alphacut")
-    values = {field.name: record.get(field.name, "") for field in fields(Document)}
-    if not all(isinstance(value, str) for value in values.values()):
+    known = {field.name: record[field.name] for field in fields(Document) if field.name in record}
+    try:
+        document = document_from_json({"id": "", "title": "", "text": ""} | known)
+    except (TypeError, AttributeError):
+        raise UnreadableError("a field of an exported record has the wrong type") from None
+    texts = {name: getattr(document, name) for name in ("title", "text", "html", "type", "language", "date")}
+    paths = document.id, document.location, document.source  # may spell bytes that are not UTF-8
+    if not all(isinstance(value, str) for value in (*texts.values(), *paths)):
         raise UnreadableError("a field of an exported record is not a string")
-    paths = {name: values.pop(name) for name in ("id", "location", "source")}  # may spell bytes that are not UTF-8
-    return Document(**paths, **{name: storable(value) for name, value in values.items()})
+    return replace(document, **{name: storable(value) for name, value in texts.items()})  # type: ignore[arg-type]

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterator
 
 from repository.documents import Document
-from repository.readers.original import Original
+from repository.readers.raw import RawDocument
 
 _RULE = r"""(?P<mark>[=\-~^"'`#*+:._])(?P=mark){2,}[ \t]*"""
 _HEADING = re.compile(rf"^(?P<over>[^\w\s]{{3,}}[ \t]*\n)?(?P<title>[ \t]*+(?=.*\w)\S.*)\n{_RULE}$", re.MULTILINE)
@@ -24,10 +24,10 @@ _COMMENT = re.compile(r"^[ \t]*\.\.(?: (?!\[).*)?$", re.MULTILINE)
 _REFERENCE = re.compile(r"(?::[\w:-]{1,40}:)?(?<!`)`~?([^`<]+?)(?:\s<[^`>]*>)?`(?!`)_{0,2}")
 
 
-def read(original: Original) -> Iterator[Document]:
-    text = original.text()
+def read(raw: RawDocument) -> Iterator[Document]:
+    text = raw.text()
     heading = _HEADING.search(text[:20_000])
-    yield original.document("rst", _REFERENCE.sub(r"\1", heading["title"]).replace("``", "") if heading else "", text)
+    yield raw.document("rst", _REFERENCE.sub(r"\1", heading["title"]).replace("``", "") if heading else "", text)
 
 
 def as_markdown(text: str) -> str:

@@ -13,7 +13,7 @@ from repository.readers.delimited import TOP_ROWS, Row, usual_width
 from repository.readers.numbers import Number, is_missing, number
 from repository.readers.records import Ids, field_key
 
-MOST_CELLS = 10_000_000
+MAX_CELLS = 10_000_000
 _STRAY_SHARE = 0.1  # a column with no more words than this was meant to be numbers
 _TOTALS = {"total", "totals", "grandtotal", "sum", "totales"}
 _SURE_POINT = re.compile(r"\.(?!\d{3}\b)\d|\b0\.")
@@ -33,7 +33,7 @@ class Table:
     notes: tuple[str, ...] = ()
 
 
-def check_size(cells: int, limit: int = MOST_CELLS) -> None:
+def check_size(cells: int, limit: int = MAX_CELLS) -> None:
     if cells > limit:
         raise UnreadableError(f"over the limit of {limit:,} cells")
 

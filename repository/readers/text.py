@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 from repository.documents import Document
 from repository.errors import UnreadableError
-from repository.readers.original import Original
+from repository.readers.raw import RawDocument
 
 _TITLE_CHARACTERS = 120
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")  # in a log; they would stick to the next word
 
 
-def read(original: Original) -> Iterator[Document]:
-    text = original.text()
+def read(raw: RawDocument) -> Iterator[Document]:
+    text = raw.text()
     if text.count("\0") > len(text) / 10:
         raise UnreadableError("not text")
     text = _COLOURS.sub("", text)
-    yield original.document("text", _heading(text), text)
+    yield raw.document("text", _heading(text), text)
 
 
 def _heading(text: str) -> str:

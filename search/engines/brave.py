@@ -10,14 +10,14 @@ _KEY = "BRAVE_API_KEY"
 _PAGE = 20
 _PAGES = 10
 _LONGEST_QUERY = 400
-_MOST_WORDS = 50
+_MAX_WORDS = 50
 
 
 def _search(service: Service, query: str, wanted: int) -> Iterator[Results]:
     if not (key := os.environ.get(_KEY, "").strip()):
         raise EngineError(f"Brave needs a key: set {_KEY} to one from https://brave.com/search/api/.")
-    if len(query) > _LONGEST_QUERY or len(query.split()) > _MOST_WORDS:
-        raise UsageError(f"Brave takes a query of at most {_LONGEST_QUERY} characters and {_MOST_WORDS} words.")
+    if len(query) > _LONGEST_QUERY or len(query.split()) > _MAX_WORDS:
+        raise UsageError(f"Brave takes a query of at most {_LONGEST_QUERY} characters and {_MAX_WORDS} words.")
     headers = {"X-Subscription-Token": key, "Accept": "application/json", "Cache-Control": "no-cache"}
     for page in range(_PAGES):  # its offset counts pages, not results
         asked = {"q": query, "count": min(wanted, _PAGE), "offset": page, "result_filter": "web,query"}

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 from repository.documents import Document
 from repository.errors import AlphacutError
 from repository.http import urls
-from repository.http.client import MOST_REDIRECTS, PASSING, Client, FetchError, Reply
+from repository.http.client import MAX_REDIRECTS, PASSING, Client, FetchError, Reply
 
 LONGEST_WAIT = 15
 _ATTEMPTS = 3
@@ -63,13 +63,13 @@ class Service:
         self._engine = engine
         self._named = address != engine.default_url
         self._client = Client({urls.origin(url): login} if login else None)
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._ready = 0.0
 
     def ask(self, path: str, parameters: Mapping[str, object], headers: Mapping[str, str] | None = None) -> Reply:
         """The reply, whatever its status: each engine has its own way to word an error."""
         url = f"{self.url}{path}?{urlencode(parameters, errors='replace')}"
-        with self._turn:
+        with self._lock:
             for attempt in range(_ATTEMPTS):
                 time.sleep(max(0, self._ready - time.monotonic()))
                 reply = self._get(url, headers)
@@ -92,7 +92,7 @@ class Service:
 
     def _get(self, url: str, headers: Mapping[str, str] | None) -> Reply:
         try:
-            for _ in range(MOST_REDIRECTS):
+            for _ in range(MAX_REDIRECTS):
                 reply = self._client.get(url, True, headers)
                 if not reply.redirects:
                     break

@@ -8,11 +8,11 @@ import numpy as np
 from clustering.relations import Neighbourhoods, closeness, nearest, neighbourhoods
 from clustering.vectors import principal_axes, shares, squared_distances
 from search.options import Options, Scale
-from search.pile import Measures
-from search.spaces.space import SAMPLE, Folding, Name, Space
+from search.query.result_set import FeatureMatrix
+from search.spaces.space import SAMPLE, DuplicateMap, Name, Space
 
 _NEIGHBOURS = 30  # more than for texts: in few dimensions a short walk sees only a small patch
-_MOST_AXES = 100  # wider tables, such as feature vectors, are reduced to their principal axes
+_MAX_AXES = 100  # wider tables, such as feature vectors, are reduced to their principal axes
 _VOTERS = 8
 _BATCH = 2000
 _TELLING = 0.3  # standard deviations from the mean
@@ -20,20 +20,20 @@ _TERMS = 6
 
 
 class NumberSpace(Space):
-    def __init__(self, measures: Measures, indices: np.ndarray, options: Options) -> None:
-        values = measures.values[indices].astype(float)
+    def __init__(self, features: FeatureMatrix, indices: np.ndarray, options: Options) -> None:
+        values = features.values[indices].astype(float)
         missing = np.isnan(values)
         values[:, missing.all(axis=0)] = 0  # a column without values is the same for every row
         if missing.any():
             gaps = ", ".join(
-                f"{n} in {name}" for name, n in zip(measures.columns, missing.sum(axis=0), strict=True) if n
+                f"{n} in {name}" for name, n in zip(features.columns, missing.sum(axis=0), strict=True) if n
             )
             self.notes = (f"Missing values are estimated from the nearest rows: {gaps}.",)
 
         rows = np.ascontiguousarray(values + 0).view(np.dtype((np.void, values[0].nbytes))).ravel()  # + 0 drops -0
         _, firsts, row_of = np.unique(rows, return_index=True, return_inverse=True)
         order = np.random.default_rng(0).permutation(len(firsts))
-        self.folding = Folding(order.argsort()[row_of], indices[firsts[order]], min(len(order), SAMPLE))
+        self.duplicates = DuplicateMap(order.argsort()[row_of], indices[firsts[order]], min(len(order), SAMPLE))
         ordered = np.sort(values, axis=0)  # sums that do not depend on the order of the rows
         least, most = ordered[0].copy(), np.nanmax(ordered, axis=0)
         sizes = np.maximum(np.maximum(-least, most), 1e-300)  # squares of the values could overflow
@@ -41,16 +41,16 @@ class NumberSpace(Space):
         self._mean = np.nanmean(ordered, axis=0) * sizes
         self._spread = np.where(least < most, np.nanstd(ordered, axis=0) * sizes, 1)
         standard = _filled((values[firsts[order]] - self._mean) / self._spread * (least < most))
-        self._measures, self._standard = measures, standard.astype(np.float32)
+        self._measures, self._standard = features, standard.astype(np.float32)
         self.vectors = self._standard if options.scale == Scale.STANDARD else standard * self._spread
         points = (self.vectors / (abs(self.vectors).max() or 1)).astype(np.float32)
-        sample = points[: self.folding.sampled]
-        self._points = points if points.shape[1] <= _MOST_AXES else points @ principal_axes(sample, _MOST_AXES)
+        sample = points[: self.duplicates.sampled]
+        self._points = points if points.shape[1] <= _MAX_AXES else points @ principal_axes(sample, _MAX_AXES)
         self._sampled_points = self._points[: len(sample)]
         self.blank = missing.all(axis=1)[firsts[order]]
 
     def _neighbourhoods(self) -> Neighbourhoods:
-        neighbours = max(2, min(_NEIGHBOURS, self.folding.sampled // 4))
+        neighbours = max(2, min(_NEIGHBOURS, self.duplicates.sampled // 4))
         return neighbourhoods(closeness(self._sampled_points, neighbours), neighbours)
 
     def likeness(self) -> np.ndarray:

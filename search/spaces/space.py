@@ -21,19 +21,19 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Folding:
+class DuplicateMap:
     """Some documents as rows: one for each that is no copy, in an order that their own order does not affect."""
 
     row_of: np.ndarray
     """Each document's row."""
     indices: np.ndarray
-    """The index in the pile of the document that each row was made from."""
+    """The index in the result set of the document that each row was made from."""
     sampled: int
     """How many rows, from the first, shape the groups."""
 
 
 class Space(ABC):
-    folding: Folding
+    duplicates: DuplicateMap
     vectors: Rows
     blank: np.ndarray
     """Whether a row has nothing to be compared by."""
@@ -41,7 +41,7 @@ class Space(ABC):
 
     @property
     def sample(self) -> Rows:
-        sampled = self.folding.sampled
+        sampled = self.duplicates.sampled
         return self.vectors if sampled == self.vectors.shape[0] else self.vectors[:sampled]
 
     @cached_property
@@ -70,4 +70,4 @@ class Space(ABC):
 
     @abstractmethod
     def reasons(self, document: int, memberships: np.ndarray) -> list[str]:
-        """What a document of the pile shares with the group in which the sample has these memberships."""
+        """What a document of the result set shares with the group in which the sample has these memberships."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 import requests
 
-from repository.opensearch.link import Link
+from repository.index.opensearch.link import Link
 from repository.progress import SILENT
 
 URLS = os.environ.get("ALPHACUT_TEST_OPENSEARCH", "").split(",")
@@ -18,7 +18,7 @@ def ask(method, path, body=None):
 
 
 def connect(index, name="default", shards=None, **fields):
-    from repository.opensearch import connecting
+    from repository.index.opensearch import connecting
 
     return connecting.connect(name, Link(URLS, index, **fields), shards, SILENT)
 

@@ -4,9 +4,9 @@ from contextlib import closing
 
 from repository.catalog import open_collection, writing
 from repository.documents import Document
-from repository.ledger import Item, Source
 from repository.progress import SILENT, Progress
-from search.lookup import look_up
+from repository.store.manifest import Item, Source
+from search.query.lookup import look_up
 
 
 class Heard(Progress):
@@ -21,7 +21,7 @@ def put(documents, name="default"):
     """Each document is an item, at its id. A string stands for a document with that id and text."""
     documents = [Document(each, "", each) if isinstance(each, str) else each for each in documents]
     with writing(name, SILENT) as writer:
-        writer.ledger.save(Source("test", "saved"))
+        writer.manifest.save(Source("test", "saved"))
         writer.put("test", [Item(document.id, documents=[document]) for document in documents])
 
 

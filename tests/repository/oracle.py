@@ -2,10 +2,11 @@
 
 import re
 
+from repository.analysis.languages import stems
+from repository.analysis.tokens import fold
 from repository.documents import Document
+from repository.fields import field_values
 from repository.queries import And, Dates, Filter, Not, Or, Phrase
-from repository.words.languages import stems
-from repository.words.tokens import fold
 
 _WORDS = """
     fern ferns moss run runs running runner the of de la it lock locks locking locked dying die
@@ -36,7 +37,7 @@ def matches(query, document):
             texts = [document.title] if query.in_title else [document.title, document.text]
             return any(_holds(query, text, document.language) for text in texts)
         case Filter() | Dates():
-            return query.holds(getattr(document, query.about))
+            return any(map(query.holds, field_values(document).get(query.about, ())))
         case Not(part):
             return not matches(part, document)
         case And(parts):

@@ -8,9 +8,9 @@ from contextlib import closing
 import pytest
 
 from repository.catalog import collection_folder, collection_names, delete_collection, open_collection, writing
-from repository.database import FILE, FORMAT
 from repository.errors import AlphacutError, UsageError
 from repository.progress import SILENT, Progress
+from repository.store.database import FILE, FORMAT
 from tests.repository.filling import found, put
 
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 import pytest
 
 from repository import catalog, upkeep
+from repository.analysis.analyser import analyse
 from repository.documents import Document
-from repository.ledger import Item, Source
 from repository.progress import SILENT
 from repository.queries import EVERYTHING, Filter, Phrase
-from repository.words.analysis import analyse
+from repository.store.manifest import Item, Source
 from tests.repository import cluster, oracle
 from tests.repository.filling import found, put
 
@@ -108,8 +108,8 @@ def test_a_document_comes_back_whole_with_its_words(collection):
     )
     assert collection.entries(keys, words=False) == [replace(entry, words=b"")]
     assert collection.documents(keys) == [document]
-    with catalog.inspecting("default") as (_, shelf):
-        assert list(shelf.everything()) == [document]
+    with catalog.inspecting("default") as (_, store):
+        assert list(store.everything()) == [document]
 
 
 def test_a_changed_document_has_a_new_key_and_the_collection_a_new_revision(collection):
@@ -143,7 +143,7 @@ def test_more_matches_than_a_page_all_come_and_a_sample_of_them_is_even_and_stea
 def test_an_item_replaces_what_it_held_only_when_it_is_whole(collection):
     def save(*parts):
         with catalog.writing("default", SILENT) as writer:
-            writer.ledger.save(Source("test", "saved"))
+            writer.manifest.save(Source("test", "saved"))
             for words, flags in parts:
                 writer.put("test", [Item("file", documents=[Document(word, "", word) for word in words], **flags)])
 
@@ -159,7 +159,7 @@ def test_an_item_replaces_what_it_held_only_when_it_is_whole(collection):
     assert texts(collection) == []
 
 
-def test_equal_ids_lose_nothing_and_are_told_apart(collection, tmp_path):
+def test_equal_ids_lose_nothing_and_are_qualified_ids(collection, tmp_path):
     for name in ("one", "two"):
         records = [{"id": "1", "text": f"fern {name}"}, {"id": name, "text": "moss"}]
         (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, records)))
@@ -174,7 +174,7 @@ def test_an_export_moves_in_whole(collection, tmp_path):
         Document("1", "Fern", text, "/a", source, "pdf", "en", "2020-01-02") for source, text in ("ax", "ay", "bx")
     ]
     with catalog.writing("old", SILENT) as writer:
-        writer.ledger.save(Source("test", "saved"))
+        writer.manifest.save(Source("test", "saved"))
         writer.put("test", [Item(str(number), documents=[document]) for number, document in enumerate(documents)])
     (tmp_path / "old.jsonl").write_bytes(b"".join(upkeep.export("old")))
     upkeep.add("default", [tmp_path / "old.jsonl"], SILENT)

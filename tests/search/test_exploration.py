@@ -98,7 +98,7 @@ def test_says_why_a_document_is_in_its_group():
     child = next(child for child in exploration.children(group) if 0 in child.members)
     for reasons in exploration.reasons(0, group), exploration.reasons(0, child):
         assert reasons
-        assert all(reason in exploration.pile.documents([0])[0].text for reason in reasons)
+        assert all(reason in exploration.reader.documents([0])[0].text for reason in reasons)
     assert set(exploration.reasons(0, group)) <= {"solar", "system", *TOPICS["solar system"].split()}
 
 

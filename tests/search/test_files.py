@@ -7,36 +7,36 @@ import pytest
 
 from repository.errors import UnreadableError
 from repository.readers.numbers import number
-from search.files import pile_of_files
+from search.files import results_of_files
 
 TABLE = "id,town,area,people\n7,Vic,30.6,47545\n8,Reus,-52.82,106168\n9,Olot,1029,36299\n"
 VALUES = [[30.6, 47545], [-52.82, 106168], [1029, 36299]]
 
 
 @pytest.fixture
-def pile(tmp_path):
+def results(tmp_path):
     def save_and_read(data, name="a.csv", text_column=None):
         path = tmp_path / name
         path.write_bytes(data.encode() if isinstance(data, str) else data)
-        return pile_of_files(path, text_column)
+        return results_of_files(path, text_column)
 
     return save_and_read
 
 
-def test_a_result_list_keeps_its_query_order_and_urls(pile):
-    results = [{"id": 5, "title": "A", "text": "ferns", "url": "http://example.org/"}, {"id": "b", "text": ""}]
-    found = pile(json.dumps({"query": '"fern', "documents": results}), "a.json")
+def test_a_result_list_keeps_its_query_order_and_urls(results):
+    listed = [{"id": 5, "title": "A", "text": "ferns", "url": "http://example.org/"}, {"id": "b", "text": ""}]
+    found = results(json.dumps({"query": '"fern', "documents": listed}), "a.json")
     assert found.query == '"fern'
     assert [(entry.id, entry.location) for entry in found.entries] == [("5", "http://example.org/"), ("b", "")]
-    assert len(pile('{"query": "x", "documents": []}', "a.json")) == 0
+    assert len(results('{"query": "x", "documents": []}', "a.json")) == 0
     with pytest.raises(UnreadableError, match=r"a\.json: not valid JSON: line 2"):
-        pile('{"documents":\n[', "a.json")
+        results('{"documents":\n[', "a.json")
 
 
 def test_a_folder_gives_its_documents_and_notes_what_it_skips(tmp_path):
     for name, text in {"a.jsonl": '{"id": 1, "text": "x"}', "b.csv": "id,text\n1,y", "c.pdf": "z", "d.png": ""}.items():
         (tmp_path / name).write_text(text)
-    found = pile_of_files(tmp_path)
+    found = results_of_files(tmp_path)
     assert [entry.id for entry in found.entries] == ["1", "1 (2)"]
     assert [("c.pdf" in note, "damaged" in note) for note in found.notes] == [(True, True)]
 
@@ -50,16 +50,16 @@ def test_a_folder_gives_its_documents_and_notes_what_it_skips(tmp_path):
         ("wine,content,b\nred,12.5,2\nwhite,11,4\n", True),
     ],
 )
-def test_a_sheet_is_records_only_if_it_has_a_text_column(pile, sheet, is_table):
-    assert (pile(sheet).measures is not None) == is_table
+def test_a_sheet_is_records_only_if_it_has_a_text_column(results, sheet, is_table):
+    assert (results(sheet).features is not None) == is_table
 
 
-def test_a_row_is_shown_whole_and_its_id_is_not_measured(pile):
-    found = pile(TABLE.replace("Vic", "<Vic>"))
-    assert found.measures.columns == ("area", "people")
+def test_a_row_is_shown_whole_and_its_id_is_not_measured(results):
+    found = results(TABLE.replace("Vic", "<Vic>"))
+    assert found.features.columns == ("area", "people")
     assert [(entry.id, entry.title) for entry in found.entries] == [("7", "<Vic>"), ("8", "Reus"), ("9", "Olot")]
     assert found.notes == ("Shown but not measured: town.",)
-    (row,) = found.documents([0])
+    row = found.documents[0]
     assert "area: 30.6" in row.text
     assert "<td>&lt;Vic&gt;</td>" in row.html
 
@@ -85,17 +85,17 @@ def test_a_row_is_shown_whole_and_its_id_is_not_measured(pile):
     ],
 )
 @pytest.mark.parametrize("name", ["a.csv", "a.txt"])
-def test_a_table_has_the_same_numbers_however_it_is_saved(pile, data, name):
-    np.testing.assert_allclose(pile(data, name).measures.values, VALUES)
+def test_a_table_has_the_same_numbers_however_it_is_saved(results, data, name):
+    np.testing.assert_allclose(results(data, name).features.values, VALUES)
 
 
-def test_one_column_of_decimal_commas_under_a_header_is_one_column(pile):
-    assert pile("height\n1,5\n2,25\n3\n").measures.values.tolist() == [[1.5], [2.25], [3]]
+def test_one_column_of_decimal_commas_under_a_header_is_one_column(results):
+    assert results("height\n1,5\n2,25\n3\n").features.values.tolist() == [[1.5], [2.25], [3]]
 
 
 @pytest.mark.parametrize("spelling", ["", "NA", "n/a", "?", "-", "NaN", "#DIV/0!", "null", "inf"])
-def test_a_missing_value_is_never_zero(pile, spelling):
-    values = pile(TABLE.replace("30.6", spelling)).measures.values
+def test_a_missing_value_is_never_zero(results, spelling):
+    values = results(TABLE.replace("30.6", spelling)).features.values
     np.testing.assert_allclose(values, [[np.nan, 47545], *VALUES[1:]])
 
 
@@ -111,9 +111,9 @@ def test_a_missing_value_is_never_zero(pile, spelling):
         ("a,b\n", "no rows"),
     ],
 )
-def test_doubt_gives_a_message_with_the_line_and_value(pile, data, message):
+def test_doubt_gives_a_message_with_the_line_and_value(results, data, message):
     with pytest.raises(UnreadableError, match=message):
-        pile(data)
+        results(data)
 
 
 @pytest.mark.parametrize("cell", ["2021-03-14", "1.2.3", "12:30", "14.03.2021", "e5", "(5", "1 2", "A4", "$"])
@@ -124,13 +124,13 @@ def test_what_only_looks_like_a_number(cell):
 def test_an_array_has_a_row_for_each_index_of_its_first_axis(tmp_path):
     path = tmp_path / "a.npy"
     np.save(path, np.arange(12, dtype=np.uint8).reshape(3, 2, 2))
-    found = pile_of_files(path)
-    assert found.measures.values.tolist() == np.arange(12).reshape(3, 4).tolist()
+    found = results_of_files(path)
+    assert found.features.values.tolist() == np.arange(12).reshape(3, 4).tolist()
     assert [entry.id for entry in found.entries] == ["1", "2", "3"]
-    assert "column 4: 7" in found.documents([1])[0].text
+    assert "column 4: 7" in found.documents[1].text
     path.write_bytes(path.read_bytes()[:-3])
     with pytest.raises(UnreadableError, match="damaged"):
-        pile_of_files(path)
+        results_of_files(path)
     np.save(path, np.array([{}], object))
     with pytest.raises(UnreadableError, match="not real numbers"):
-        pile_of_files(path)
+        results_of_files(path)

@@ -6,7 +6,7 @@ import pytest
 
 from repository.catalog import open_collection, writing
 from repository.progress import SILENT
-from search.lookup import look_up
+from search.query.lookup import look_up
 from tests.repository.filling import put
 
 

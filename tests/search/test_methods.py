@@ -10,7 +10,7 @@ import pytest
 from repository.documents import Document
 from search.exploration import explore
 from search.options import Fuzziness, Method, Options, Relation, Similarity, Weighting
-from search.pile import Measures, pile_of_documents
+from search.query.result_set import FeatureMatrix, results_of_documents
 from search.report import report
 from tests.topics import documents, explored, topics_in
 
@@ -70,7 +70,7 @@ def check_groups(groups, inherited, on_grid, labels=()):
 def checked(exploration):
     data = json.loads(json.dumps(report(exploration, depth=3), allow_nan=False))
     names = [document["id"] for document in data["documents"]]
-    assert names == [entry.id for entry in exploration.pile.entries]
+    assert names == [entry.id for entry in exploration.results.entries]
     on_grid = exploration.options.method in (Method.SOM, Method.HSOM)
     assert all(len(document["position"]) == 3 - on_grid for document in data["documents"])
     check_groups(data["groups"], dict.fromkeys(set(names) - set(data["outliers"]), 1), on_grid)
@@ -124,9 +124,10 @@ def test_identical_documents_get_identical_memberships(way):
 
 def table(values):
     values = np.array(values, float)
-    pile = pile_of_documents(texts(*[""] * len(values)))
+    results = results_of_documents(texts(*[""] * len(values)))
     return replace(
-        pile, measures=Measures(tuple(chr(ord("a") + n % 26) * (1 + n // 26) for n in range(values.shape[1])), values)
+        results,
+        features=FeatureMatrix(tuple(chr(ord("a") + n % 26) * (1 + n // 26) for n in range(values.shape[1])), values),
     )
 
 

@@ -45,7 +45,7 @@ def test_a_name_is_spelt_from_deep_in_a_long_document():
     exploration = explored(given)
     assert len(exploration.groups) == 3
     for group in exploration.groups:
-        assert all(group.label in document.text for document in exploration.pile.documents(group.typical))
+        assert all(group.label in document.text for document in exploration.reader.documents(group.typical))
 
 
 def test_never_the_query_a_number_or_a_stop_word():

@@ -1,4 +1,4 @@
-"""Large piles: a sample shapes the groups, the others are streamed, and the result is kept."""
+"""Large result sets: a sample shapes the groups, the others are streamed, and the result is kept."""
 
 import json
 from contextlib import closing
@@ -9,10 +9,10 @@ import pytest
 from repository import upkeep
 from repository.catalog import open_collection
 from repository.progress import SILENT
-from search import survey
+from search import model
 from search.exploration import explore
-from search.lookup import look_up
 from search.options import Options
+from search.query.lookup import look_up
 from search.report import report
 from tests.topics import documents, topics_in
 
@@ -30,13 +30,13 @@ def collection(tmp_path):
 
 
 def overview(collection):
-    return explore(look_up(collection, "", None), Options())
+    return explore(look_up(collection, "", None), Options(), collection=collection)
 
 
 def test_documents_past_the_held_sample_are_streamed(collection, monkeypatch):
-    monkeypatch.setattr("search.pile.MOST_HELD", 500)
+    monkeypatch.setattr("search.query.result_set.MAX_HELD", 500)
     exploration = overview(collection)
-    assert not any(entry.words for entry in exploration.pile.entries)
+    assert not any(entry.words for entry in exploration.results.entries)
     assert [len(topics_in(exploration, group)) for group in exploration.groups] == [1, 1, 1]
     assert sum(len(group.members) for group in exploration.groups) + len(exploration.outliers) == 2600
     assert "sample" in exploration.notes[0]
@@ -45,8 +45,8 @@ def test_documents_past_the_held_sample_are_streamed(collection, monkeypatch):
 
 
 def test_an_overview_is_kept_until_the_collection_changes(collection, tmp_path, monkeypatch):
-    made, top_partition = [], survey.top_partition
-    monkeypatch.setattr(survey, "top_partition", lambda *given: made.append(1) or top_partition(*given))
+    made, top_partition = [], model.top_partition
+    monkeypatch.setattr(model, "top_partition", lambda *given: made.append(1) or top_partition(*given))
     first = report(overview(collection), depth=2)
     assert report(overview(collection), depth=2) == first
     assert len(made) == 1
@@ -57,5 +57,5 @@ def test_an_overview_is_kept_until_the_collection_changes(collection, tmp_path, 
     assert len(made) == 2
 
     add(tmp_path / "more.jsonl", documents(10, seed=1))
-    assert overview(collection).pile.total == 2610
+    assert overview(collection).results.total == 2610
     assert len(made) == 3

@@ -14,8 +14,8 @@ from repository.errors import AlphacutError
 from repository.progress import Progress
 from search import wordnet_data
 from search.exploration import explore
-from search.lookup import look_up
 from search.options import Options, Similarity
+from search.query.lookup import look_up
 from tests.topics import explored
 
 KIN = [["car", "automobile", "motorcar"], ["doctor", "physician", "doc"], ["baby", "infant", "babe"]]
@@ -23,7 +23,7 @@ TEXTS = [Document(word, "", f"It was the {word} that they had.") for words in KI
 
 
 def partition(exploration):
-    return sorted(sorted(exploration.pile.entries[m].id for m in group.members) for group in exploration.groups)
+    return sorted(sorted(exploration.results.entries[m].id for m in group.members) for group in exploration.groups)
 
 
 def test_wordnet(tmp_path):
@@ -47,7 +47,7 @@ def test_embeddings_are_computed_once(alphacut, tmp_path):
     with closing(open_collection("default")) as collection:
         for computed in True, False:
             counter, options = Counter(), Options(similarity=Similarity.EMBEDDING)
-            found = partition(explore(look_up(collection, "", None), options, counter))
+            found = partition(explore(look_up(collection, "", None), options, counter, collection))
             assert any({"car", "automobile"} <= set(group) and "baby" not in group for group in found)
             assert bool(counter.steps) == computed
 

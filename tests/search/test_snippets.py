@@ -6,9 +6,9 @@ import pytest
 
 from repository.documents import Document
 from repository.queries import Phrase
-from search.pile import pile_of_documents
-from search.query_language import parse
-from search.snippets import hits, snippets
+from search.query.parser import parse
+from search.query.result_set import results_of_documents
+from search.query.snippets import hits, snippets
 from tests.repository.oracle import matches, random_document, random_query
 
 
@@ -17,8 +17,8 @@ def marked(snippet):
 
 
 def snippet_of(document, text):
-    pile = pile_of_documents([document])
-    (stored,), (analysed,) = (snippets(pile.documents([0]), parse(text), given) for given in (pile.entries, None))
+    results = results_of_documents([document])
+    (stored,), (analysed,) = (snippets(results.documents, parse(text), given) for given in (results.entries, None))
     assert stored == analysed
     return stored
 
@@ -69,7 +69,7 @@ def test_an_endless_word_or_rule_gives_a_short_snippet():
 def test_random_documents_have_hits_exactly_when_they_match():
     chance = random.Random(0)
     documents = [random_document(chance, str(number)) for number in range(40)]
-    entries = pile_of_documents(documents).entries
+    entries = results_of_documents(documents).entries
     for query in (random_query(chance, 0) for _ in range(60)):
         if isinstance(query, Phrase) and not query.in_title:
             for document, snippet in zip(documents, snippets(documents, query, entries), strict=True):

@@ -97,14 +97,14 @@ def server(monkeypatch):
     web._service.cache_clear()
 
 
-def documents(pile):
-    return pile.documents(range(len(pile)))
+def documents(results):
+    return results.documents
 
 
 @pytest.mark.parametrize("engine", web.ENGINES)
 @pytest.mark.parametrize("limit", [5, 30, None])
 def test_results_come_in_order_across_pages_as_plain_text(server, engine, limit):
-    found = documents(web.web_pile("mercury", engine, limit))
+    found = documents(web.web_results("mercury", engine, limit))
     assert [document.title for document in found] == [f"Result {n}" for n in range(limit or TOTAL)]
     assert {(document.text, document.date) for document in found} == {("the mercury & more", "2024-03-05")}
     assert all(document.location.startswith("http") for document in found)
@@ -123,9 +123,9 @@ def test_results_come_in_order_across_pages_as_plain_text(server, engine, limit)
 )
 def test_no_match_is_a_note(server, engine, answer):
     server.pages = {"*": answer}
-    pile = web.web_pile("xyzzy", engine)
-    assert (len(pile), pile.total) == (0, 0)
-    assert pile.notes[0].endswith("has no result for xyzzy.")
+    results = web.web_results("xyzzy", engine)
+    assert (len(results), results.total) == (0, 0)
+    assert results.notes[0].endswith("has no result for xyzzy.")
 
 
 ARXIV_ERROR = feed(1, "<id>http://arxiv.org/api/errors#start</id><title>Error</title><summary>bad start</summary>")
@@ -151,28 +151,28 @@ BAD_KEY = {"error": {"code": "SUBSCRIPTION_TOKEN_INVALID", "detail": "secret-key
 def test_an_error_is_a_message_and_never_a_result(server, engine, answer, message):
     server.pages = {"*": answer}
     with pytest.raises(AlphacutError, match=message):
-        web.web_pile("mercury", engine)
+        web.web_results("mercury", engine)
     assert len(server.requests) == 1
 
 
 def test_a_passing_failure_is_retried_and_a_late_one_keeps_what_came(server):
     answers = iter([Answer(status=503, headers={"Retry-After": "0"}), None, Answer(status=404)])
     server.pages = {"*": lambda request: next(answers) or wikipedia(request)}
-    pile = web.web_pile("mercury")
-    assert (len(pile), pile.total) == (20, TOTAL)
-    assert "Only the first 20 results came" in pile.notes[0]
+    results = web.web_results("mercury")
+    assert (len(results), results.total) == (20, TOTAL)
+    assert "Only the first 20 results came" in results.notes[0]
 
 
 def test_an_engines_pace_holds_from_one_query_to_the_next(server):
     web.ENGINES["arxiv"] = replace(web.ENGINES["arxiv"], pause=0.05)
-    web.web_pile("one", "arxiv", 30)
-    web.web_pile("two", "arxiv", 5)
+    web.web_results("one", "arxiv", 30)
+    web.web_results("two", "arxiv", 5)
     assert min(later.time - earlier.time for earlier, later in pairwise(server.requests)) >= 0.05
 
 
 def test_a_query_reaches_the_engine_whole(server):
-    web.web_pile('C++ & "a=b" #1 café\r\nX: y', "wikipedia", 5)
-    web.web_pile('ti:"dark matter" (halo OR disc) -axion', "arxiv", 5)
+    web.web_results('C++ & "a=b" #1 café\r\nX: y', "wikipedia", 5)
+    web.web_results('ti:"dark matter" (halo OR disc) -axion', "arxiv", 5)
     first, second = (request.parameters for request in server.requests)
     assert first["srsearch"] == 'C++ & "a=b" #1 café\r\nX: y'
     assert second["search_query"] == 'ti:"dark matter" AND ( all:halo OR all:disc ) ANDNOT all:axion'
@@ -182,7 +182,7 @@ def test_a_key_does_not_follow_a_redirect_to_another_host(server):
     with Server() as elsewhere:
         server.pages = {"*": redirect(elsewhere.url)}
         with pytest.raises(AlphacutError, match="it redirects to"):
-            web.web_pile("mercury", "brave")
+            web.web_results("mercury", "brave")
         assert not elsewhere.requests
 
 
@@ -192,11 +192,11 @@ def test_what_is_missing_is_named_before_anything_is_sent(server, monkeypatch):
     monkeypatch.setenv("ALPHACUT_WIKIPEDIA_URL", f"http://ann:secret@127.0.0.1:{closed_port()}")
     for engine, message in [("brave", "BRAVE_API_KEY"), ("searxng", "SEARXNG_URL"), ("wikipedia", "you are online")]:
         with pytest.raises(AlphacutError, match=message) as raised:
-            web.web_pile("mercury", engine)
+            web.web_results("mercury", engine)
         assert "secret" not in str(raised.value)
     for query, engine in [(" ", "wikipedia"), ("mercury", "google")]:
         with pytest.raises(UsageError):
-            web.web_pile(query, engine)
+            web.web_results(query, engine)
     assert not server.requests
 
 
@@ -205,24 +205,24 @@ def test_a_preview_reaches_a_private_page_only_from_a_private_engine(server, mon
     server.pages["/whole"] = page("the whole article")
     with monkeypatch.context() as patch:
         patch.setattr(guard, "is_public", lambda address: True)
-        url = web.web_pile("mercury", limit=1).entries[0].location
+        url = web.web_results("mercury", limit=1).entries[0].location
     with pytest.raises(AlphacutError, match="private address"):
         web.fetch_page(url)
     web._service.cache_clear()
-    web.web_pile("mercury", limit=1)
+    web.web_results("mercury", limit=1)
     assert web.fetch_page(url).text.strip() == "the whole article"
     with pytest.raises(AlphacutError, match="404"):
         web.fetch_page(server.url + "/missing")
 
 
 def saved():
-    with catalog.inspecting("kept") as (_, shelf):
-        return sorted(document.text.strip() for document in shelf.everything())
+    with catalog.inspecting("kept") as (_, store):
+        return sorted(document.text.strip() for document in store.everything())
 
 
 def test_saving_keeps_whole_pages_or_else_their_snippets_and_once_only(server):
     server.pages |= {"/wiki/Result_0": page("whole"), "/robots.txt": "User-agent: *\nDisallow: /wiki/Result_1"}
-    results = documents(web.web_pile("mercury", limit=2))
+    results = documents(web.web_results("mercury", limit=2))
     for _ in range(2):
         web.save_pages("kept", results, "wikipedia")
         assert saved() == ["the mercury & more", "whole"]
@@ -231,6 +231,6 @@ def test_saving_keeps_whole_pages_or_else_their_snippets_and_once_only(server):
 
 def test_abstracts_are_saved_as_they_came(server):
     for limit in (2, 3):
-        web.save_pages("kept", documents(web.web_pile("mercury", "arxiv", limit)), "arxiv")
+        web.save_pages("kept", documents(web.web_results("mercury", "arxiv", limit)), "arxiv")
     assert saved() == ["the mercury & more"] * 3
     assert len(server.requests) == 2

@@ -12,7 +12,7 @@ import pytest
 from repository.errors import AlphacutError
 from repository.progress import Progress
 from search import wordnet_data
-from search.wordnet import MOST_PATH, word_similarity
+from search.wordnet import MAX_PATH, word_similarity
 
 WORDS = """car automobile cars truck motorcycle vehicle dog puppy wolf cat mice mouse rat doctor physician dentist
 einstein physicist scientist walk ran run travel stroll big large red gun rifle weapon hotel building house""".split()  # noqa: SIM905
@@ -34,7 +34,7 @@ def test_equals_nltk_on_the_commonest_senses(tmp_path):
     synsets = [reader.synset_from_pos_and_offset(*senses[word]) for word in WORDS]
     assert all(synset in reader.synsets(word) for word, synset in zip(WORDS, synsets, strict=True))
     expected = np.array([[a.path_similarity(b, simulate_root=False) or 0 for a in synsets] for b in synsets])
-    expected[expected < 1 / (1 + MOST_PATH)] = 0
+    expected[expected < 1 / (1 + MAX_PATH)] = 0
     assert set(expected.flat) == {0, 1 / 3, 1 / 2, 1}
     found = word_similarity(WORDS).toarray()
     np.testing.assert_allclose(found, expected, atol=1e-6)

@@ -11,8 +11,8 @@ from textual.screen import Screen
 
 from search.options import Options
 from tui.app.explorer import Explorer
-from tui.app.inks import THEMES
 from tui.app.keys import BY_NAME
+from tui.app.palette import THEMES
 from tui.app.sources import Source
 from tui.app.state import State
 from tui.plain import line

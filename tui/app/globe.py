@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-MOST_ZOOM = 16
+MAX_ZOOM = 16
 _TURN = np.linspace(0, 2 * np.pi, 49)
 _MERIDIANS = [
     np.column_stack((np.cos(_TURN) * math.sin(at), np.sin(_TURN), np.cos(_TURN) * math.cos(at)))
@@ -36,7 +36,7 @@ class Camera:
         return replace(self, longitude=self.longitude + east / self.zoom, latitude=latitude)
 
     def zoomed(self, factor: float) -> "Camera":
-        return replace(self, zoom=min(max(self.zoom * factor, 1), MOST_ZOOM))
+        return replace(self, zoom=min(max(self.zoom * factor, 1), MAX_ZOOM))
 
     def towards(self, other: "Camera", share: float) -> "Camera":
         own, goal = np.array([*vars(self).values()]), np.array([*vars(other).values()])

@@ -39,7 +39,7 @@ class Job(Progress):
 class Jobs:
     """Each named lane holds one job: a new one cancels the last, whose result is then never delivered.
 
-    The threads are daemons, unlike Textual's workers, so quitting does not wait for a slow server or a large pile.
+    The threads are daemons, unlike Textual's workers, so quitting does not wait for a slow server or a large search.
     """
 
     def __init__(self, tell: Callable[[str], None], complain: Callable[[str], None]) -> None:

@@ -38,7 +38,7 @@ def _in_collection(explorer: "Explorer") -> bool:
 
 
 def _has_results(explorer: "Explorer") -> bool:
-    return len(explorer.state.view.pile) > 0
+    return len(explorer.state.view.results) > 0
 
 
 def _has_web_results(explorer: "Explorer") -> bool:

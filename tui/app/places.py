@@ -13,12 +13,12 @@ ALL, OUTLIERS, BRIDGES, CLASSES = "all", "outliers", "bridges", "classes"
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class TreeNode:
     key: str
     label: str
     members: np.ndarray
     group: Group | None = None
-    parent: "Place | None" = None
+    parent: "TreeNode | None" = None
     about: str = ""
     """What its documents have in common."""
 
@@ -32,19 +32,19 @@ class Cut:
     """An exploration with the places that it has while some groups are open. Making one can be slow."""
 
     exploration: Exploration
-    places: dict[str, Place]
+    places: dict[str, TreeNode]
     """By key. Each comes after its parent, and after its larger siblings."""
 
-    def inside(self, place: Place | None) -> list[Place]:
+    def inside(self, place: TreeNode | None) -> list[TreeNode]:
         """The children of an open place, or the top groups."""
         return [each for each in self.places.values() if each.parent is place and (place or each.group)]
 
 
 def cut_of(exploration: Exploration, opened: Collection[str] = (), progress: Progress = SILENT) -> Cut:
-    places = [Place(ALL, "All results", np.arange(len(exploration.pile)))]
+    places = [TreeNode(ALL, "All results", np.arange(len(exploration.results)))]
 
-    def add(group: Group, parent: Place | None) -> None:
-        place = Place(group.key, group.label, group.members, group, parent, ", ".join(group.terms))
+    def add(group: Group, parent: TreeNode | None) -> None:
+        place = TreeNode(group.key, group.label, group.members, group, parent, ", ".join(group.terms))
         places.append(place)
         for child in exploration.children(group, progress) if group.key in opened else ():
             add(child, place)
@@ -52,19 +52,19 @@ def cut_of(exploration: Exploration, opened: Collection[str] = (), progress: Pro
     for group in exploration.groups:
         add(group, None)
     if exploration.groups:
-        places.append(Place(OUTLIERS, "Outliers", exploration.outliers, about="near no group"))
-        places.append(Place(BRIDGES, "Bridges", exploration.bridges, about="strong in two groups or more"))
+        places.append(TreeNode(OUTLIERS, "Outliers", exploration.outliers, about="near no group"))
+        places.append(TreeNode(BRIDGES, "Bridges", exploration.bridges, about="strong in two groups or more"))
     if classes := [members for members in exploration.classes or () if len(members) > 1]:
         about = "chains of documents that are related by α or more"
-        whole = Place(CLASSES, "Exact classes", np.concatenate(classes), about=about)
+        whole = TreeNode(CLASSES, "Exact classes", np.concatenate(classes), about=about)
         places.append(whole)
         for members in classes if CLASSES in opened else ():
-            first = exploration.pile.entries[members[0]]
-            places.append(Place(f"{CLASSES}.{members[0]}", first.title or first.id, np.array(members), None, whole))
+            first = exploration.results.entries[members[0]]
+            places.append(TreeNode(f"{CLASSES}.{members[0]}", first.title or first.id, np.array(members), None, whole))
     return Cut(exploration, {place.key: place for place in places})
 
 
-def strongest(places: list[Place], count: int) -> np.ndarray:
+def strongest(places: list[TreeNode], count: int) -> np.ndarray:
     """For each of `count` documents, the index of its strongest among some groups, or -1 where none lists it."""
     groups = [place.group for place in places if place.group]
     assert len(groups) == len(places)

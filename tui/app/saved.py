@@ -13,21 +13,22 @@ from urllib.parse import quote, unquote
 import numpy as np
 
 from repository.catalog import data_folder
+from repository.collection import Collection
 from repository.counting import counted
-from repository.documents import Document
+from repository.documents import document_from_json
 from repository.errors import AlphacutError, UsageError
 from repository.progress import Progress
 from search.exploration import explore
 from search.options import Options
-from search.pile import Measures, Pile, pile_of_documents
-from search.query_language import loose
+from search.query.parser import loose
+from search.query.result_set import FeatureMatrix, ResultSet, results_of_documents
 from tui.app.places import cut_of
 from tui.app.sources import Library, Request, Source, with_ids
 from tui.app.view import View
 from tui.exports.formats import write_whole
 
 FORMAT = 1
-MOST_NAME_BYTES = 64
+MAX_NAME_BYTES = 64
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,8 @@ def saved_names() -> list[str]:
 
 
 def saved_path(name: str) -> Path:
-    if not 0 < len(name.encode(errors="replace")) <= MOST_NAME_BYTES:
-        raise UsageError(f"The name of an exploration takes 1 to {MOST_NAME_BYTES} bytes.")
+    if not 0 < len(name.encode(errors="replace")) <= MAX_NAME_BYTES:
+        raise UsageError(f"The name of an exploration takes 1 to {MAX_NAME_BYTES} bytes.")
     spelled = quote(name, safe=" ", errors="replace").replace(".", "%2E")
     return data_folder() / "explorations" / f"{spelled}.json"
 
@@ -59,13 +60,16 @@ def existing_path(name: str) -> Path:
 
 
 def save(name: str, saved: Saved) -> None:
-    path, pile = saved_path(name), saved.trail[0].pile
+    path, results = saved_path(name), saved.trail[0].results
     record = {"format": FORMAT, **asdict(saved.request), "trail": [_step(view) for view in saved.trail]}
     if saved.request.source.kind != "collection":
-        record |= {"total": pile.total, "documents": [asdict(each) for each in pile.documents(range(len(pile)))]}
-    if pile.measures is not None:
-        rows = np.where(np.isnan(pile.measures.values), None, pile.measures.values).tolist()  # type: ignore[call-overload]
-        record["measures"] = {"columns": pile.measures.columns, "rows": rows}
+        record |= {
+            "total": results.total,
+            "documents": [asdict(each) for each in saved.trail[0].exploration.reader.documents(range(len(results)))],
+        }
+    if results.features is not None:
+        rows = np.where(np.isnan(results.features.values), None, results.features.values).tolist()  # type: ignore[call-overload]
+        record["measures"] = {"columns": results.features.columns, "rows": rows}
     data_folder().mkdir(0o700, parents=True, exist_ok=True)
     path.parent.mkdir(0o700, exist_ok=True)
     write_whole(path, json.dumps(record))
@@ -86,27 +90,35 @@ def load(name: str, library: Library, progress: Progress) -> Saved:
         ids = steps[0][1]
     except (ValueError, LookupError, TypeError) as error:
         raise AlphacutError(f"Cannot open {path}: it is damaged.") from error
-    pile = library.holding(request, ids, progress) if held is None else held
-    if missing := len(ids) - len(pile):
-        pile = replace(
-            pile, notes=(f"Gone from the collection, or no longer a match: {counted(missing, 'document')}.",)
+    results = library.holding(request, ids, progress) if held is None else held
+    if missing := len(ids) - len(results):
+        results = replace(
+            results, notes=(f"Gone from the collection, or no longer a match: {counted(missing, 'document')}.",)
         )
     trail: list[View] = []
     for step, ids, options in steps:
-        trail.append(_view(step, with_ids(pile, ids) if trail else pile, options, progress))
+        trail.append(
+            _view(
+                step,
+                with_ids(results, ids) if trail else results,
+                options,
+                progress,
+                library.collection(request.source),
+            )
+        )
     return Saved(request, trail)
 
 
 def _step(view: View) -> dict[str, Any]:
     return {
         "crumb": view.crumb,
-        "ids": [entry.id for entry in view.pile.entries],
+        "ids": [entry.id for entry in view.results.entries],
         "options": asdict(view.exploration.options),
         "alpha": view.exploration.alpha,
         "opened": sorted(view.opened),
         "marked": sorted(view.marked),
         "place": view.place.key,
-        "document": None if view.document is None else view.pile.entries[view.document].id,
+        "document": None if view.document is None else view.results.entries[view.document].id,
         "by_relevance": view.by_relevance,
     }
 
@@ -119,23 +131,25 @@ def _options(stored: dict[str, Any]) -> Options:
     )
 
 
-def _held(record: dict[str, Any]) -> Pile:
-    pile = pile_of_documents(
-        [Document(**each) for each in record["documents"]], record["query"], loose(record["query"])
+def _held(record: dict[str, Any]) -> ResultSet:
+    results = results_of_documents(
+        [document_from_json(each) for each in record["documents"]], record["query"], loose(record["query"])
     )
     table = record.get("measures")
-    measures = table and Measures(tuple(table["columns"]), np.array(table["rows"], float))
-    return replace(pile, total=record["total"], measures=measures)
+    features = table and FeatureMatrix(tuple(table["columns"]), np.array(table["rows"], float))
+    return replace(results, total=record["total"], features=features)
 
 
-def _view(step: dict[str, Any], pile: Pile, options: Options, progress: Progress) -> View:
-    exploration = explore(pile, options, progress)
+def _view(
+    step: dict[str, Any], results: ResultSet, options: Options, progress: Progress, collection: Collection | None
+) -> View:
+    exploration = explore(results, options, progress, collection)
     if step["alpha"] is not None:
         exploration = exploration.at(step["alpha"])
     view = View(cut_of(exploration, step["opened"], progress), step["crumb"], step["opened"])
     view.marked, view.by_relevance = set(step["marked"]), step["by_relevance"]
     view.select(view.cut.places.get(step["place"], view.place))
-    for index, entry in enumerate(pile.entries):
+    for index, entry in enumerate(results.entries):
         if entry.id == step["document"]:
             view.select_document(index)
     return view

@@ -7,8 +7,8 @@ from typing import Literal
 from repository import catalog
 from repository.collection import Collection
 from repository.progress import Progress
-from search.lookup import look_up
-from search.pile import Pile
+from search.query.lookup import look_up
+from search.query.result_set import ResultSet
 
 
 @dataclass(frozen=True)
@@ -38,30 +38,36 @@ class Library:
         """`progress` hears of it when an index has to be healed."""
         self._progress = progress
         self._open: dict[str, Collection] = {}
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
 
-    def pile(self, request: Request, progress: Progress) -> Pile:
+    def results(self, request: Request, progress: Progress) -> ResultSet:
         name = request.source.name
         if request.source.kind == "web":
-            from search.web import web_pile
+            from search.web import web_results
 
-            return web_pile(request.query, name, request.limit, progress)
-        with self._turn:
+            return web_results(request.query, name, request.limit, progress)
+        return look_up(self._opened(name), request.query, request.limit, prefix_last=request.typing)
+
+    def collection(self, source: Source) -> Collection | None:
+        return self._opened(source.name) if source.kind == "collection" else None
+
+    def _opened(self, name: str) -> Collection:
+        with self._lock:
             if name not in self._open:
                 self._open[name] = catalog.open_collection(name, progress=self._progress)
-        return look_up(self._open[name], request.query, request.limit, prefix_last=request.typing)
+            return self._open[name]
 
     def close(self) -> None:
         for collection in list(self._open.values()):
             collection.close()
 
-    def holding(self, request: Request, ids: set[str], progress: Progress) -> Pile:
+    def holding(self, request: Request, ids: set[str], progress: Progress) -> ResultSet:
         """The matches that have these ids, though they may no longer be among the best."""
-        pile = self.pile(request, progress)
-        if len(pile) < pile.total and not ids <= {entry.id for entry in pile.entries}:
-            pile = self.pile(replace(request, limit=None), progress)
-        return replace(with_ids(pile, ids), total=pile.total)
+        results = self.results(request, progress)
+        if len(results) < results.total and not ids <= {entry.id for entry in results.entries}:
+            results = self.results(replace(request, limit=None), progress)
+        return replace(with_ids(results, ids), total=results.total)
 
 
-def with_ids(pile: Pile, ids: set[str]) -> Pile:
-    return pile.subset([index for index, entry in enumerate(pile.entries) if entry.id in ids])
+def with_ids(results: ResultSet, ids: set[str]) -> ResultSet:
+    return results.subset([index for index, entry in enumerate(results.entries) if entry.id in ids])

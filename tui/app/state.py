@@ -10,10 +10,10 @@ import numpy as np
 from repository.progress import Progress
 from search.exploration import explore
 from search.options import Method, Options, limit_of
-from search.pile import Pile, pile_of_documents
+from search.query.result_set import ResultSet, results_of_documents
 from tui.app import saved
 from tui.app.jobs import Job, Jobs
-from tui.app.places import Cut, Place, cut_of
+from tui.app.places import Cut, TreeNode, cut_of
 from tui.app.sources import Library, Request, Source
 from tui.app.view import View
 
@@ -54,11 +54,11 @@ class State:
         self.fetch(Request(self.source, query, limit_of(self._limit, query), typing), delay)
 
     def fetch(self, request: Request, delay: float = 0) -> None:
-        self._group(partial(self._library.pile, request), [], request=request, delay=delay, failed=self._refuse)
+        self._group(partial(self._library.results, request), [], request=request, delay=delay, failed=self._refuse)
 
-    def take(self, pile: Pile) -> None:
+    def take(self, results: ResultSet) -> None:
         """Shows documents that came from a file."""
-        self._group(lambda _: pile, [], request=Request(self.source, pile.query), failed=self._refuse)
+        self._group(lambda _: results, [], request=Request(self.source, results.query), failed=self._refuse)
 
     def clear(self) -> None:
         self.jobs.cancel("group")
@@ -67,11 +67,11 @@ class State:
     def regroup(self, options: Options) -> None:
         """The same documents under other options."""
         view = self.view
-        self._group(lambda _: view.pile, self.trail[:-1], view.crumb, options)
+        self._group(lambda _: view.results, self.trail[:-1], view.crumb, options)
 
     def narrow(self, documents: np.ndarray, crumb: str) -> None:
-        pile = self.view.pile
-        self._group(lambda _: replace(pile.subset(documents), notes=()), self.trail, crumb)
+        results = self.view.results
+        self._group(lambda _: replace(results.subset(documents), notes=()), self.trail, crumb)
 
     def back(self, steps: int = 1) -> None:
         self.jobs.cancel("group")
@@ -90,7 +90,7 @@ class State:
             self.view.alpha = alpha
             self._recut()
 
-    def open(self, place: Place, *, enter: bool = False) -> None:
+    def open(self, place: TreeNode, *, enter: bool = False) -> None:
         """Splits a group and, with `enter`, selects its largest child."""
         view, is_flat = self.view, self.view.exploration.options.method == Method.SOM
 
@@ -109,7 +109,7 @@ class State:
         elif place.group:
             self.tell(f"“{place.label}” cannot be split." + " For maps in cells, use hsom." * is_flat)
 
-    def close(self, place: Place) -> None:
+    def close(self, place: TreeNode) -> None:
         self.view.opened.discard(place.key)
         self._recut()
 
@@ -118,11 +118,11 @@ class State:
         self._library.close()
 
     def _blank(self) -> View:
-        return View(cut_of(explore(pile_of_documents([]), Options())))
+        return View(cut_of(explore(results_of_documents([]), Options())))
 
     def _group(
         self,
-        find: Callable[[Progress], Pile],
+        find: Callable[[Progress], ResultSet],
         above: list[View],
         crumb: str = "",
         options: Options | None = None,
@@ -136,9 +136,11 @@ class State:
 
         def work(progress: Progress) -> tuple[View, float]:
             start = time.perf_counter()
-            pile = find(progress)
+            results = find(progress)
             progress.step("Grouping", 0, None)
-            return View(cut_of(explore(pile, chosen, progress)), crumb), time.perf_counter() - start
+            return View(
+                cut_of(explore(results, chosen, progress, self._library.collection(source.source))), crumb
+            ), time.perf_counter() - start
 
         def done(result: tuple[View, float]) -> None:
             result[0].by_relevance = self.view.by_relevance
@@ -151,7 +153,7 @@ class State:
         self.jobs.cancel("cut", "ahead")
         self.request, self.trail, self.seconds, self.problem = request, trail, seconds, ""
         self.view.alpha = self.view.exploration.alpha
-        if len(self.view.pile):
+        if len(self.view.results):
             self.options = replace(self.view.exploration.options, alpha=None)
         self.changed()
         self._look_ahead()

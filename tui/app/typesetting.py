@@ -20,12 +20,12 @@ from repository.documents import PAGE_BREAK, Document
 from repository.progress import Progress
 from repository.queries import Query
 from repository.readers.preview import as_markdown
-from search.snippets import Span, hits
-from tui.app.inks import Inks
+from search.query.snippets import Span, hits
+from tui.app.palette import Palette
 from tui.app.wrapping import line_starts
 from tui.plain import plain
 
-MOST_RENDERED = 1_000_000  # characters of markup; a longer document shows as plain text
+MAX_RENDERED = 1_000_000  # characters of markup; a longer document shows as plain text
 # The end of a full line of prose that was wrapped for a wider page. Columns, code and quotations keep theirs.
 _SOFT_BREAK = re.compile(r"""(?m)^(?=[\w"'`(“])(?!.{0,120}   )(.{56,120})\n(?=["'`(“]?[^\W\d])""")
 _DEFINITION = re.compile(r"(?m)^([ >]*):   ")  # CommonMark has no definition lists, so they show as bulleted ones
@@ -49,10 +49,10 @@ class Sheet:
     def page_of(self, line: int) -> int:
         return bisect_right(self.breaks, line) + 1
 
-    def strip(self, line: int, current: int, inks: Inks) -> Strip:
+    def strip(self, line: int, current: int, palette: Palette) -> Strip:
         """One line, with its hits marked, and hit number `current` most of all."""
         if line in self.breaks:
-            return Strip([Segment(f"──── page {self.page_of(line)} ────", inks.quiet)])
+            return Strip([Segment(f"──── page {self.page_of(line)} ────", palette.quiet)])
         start, end = self.starts[line], self.starts[line + 1] if line + 1 < len(self.starts) else len(self.text)
         segments = self.styled[line] if self.styled else [Segment(self.text[start:end].rstrip())]
         numbers = range(bisect_right(self.hits, start, key=lambda hit: hit[1]), bisect_left(self.hits, (end, 0)))
@@ -61,7 +61,7 @@ class Sheet:
             done = 0
             for number in numbers:
                 low, high = (min(max(edge - start, 0), len(text)) for edge in self.hits[number])
-                mark = inks.current_hit if number == current else inks.hit
+                mark = palette.current_hit if number == current else palette.hit
                 pieces += [Segment(text[done:low], style), Segment(text[low:high], style + mark if style else mark)]
                 done = high
             pieces.append(Segment(text[done:], style))
@@ -87,13 +87,13 @@ def plain_sheet(document: Document, query: Query, width: int, progress: Progress
     return Sheet(text, starts, hits(replace(document, text=text), query), breaks=breaks)
 
 
-def rendered_sheet(document: Document, query: Query, width: int, inks: Inks, progress: Progress) -> Sheet | None:
+def rendered_sheet(document: Document, query: Query, width: int, palette: Palette, progress: Progress) -> Sheet | None:
     """None for a document that is best shown as plain text."""
-    if markup_size(document) > MOST_RENDERED or not (source := as_markdown(document)):
+    if markup_size(document) > MAX_RENDERED or not (source := as_markdown(document)):
         return None
     source = _DEFINITION.sub(r"\1-   ", source) if document.html else source
     progress.step("Reading", 0, None)
-    console = Console(width=width, theme=_theme(inks), color_system=None, markup=False, emoji=False, highlight=False)
+    console = Console(width=width, theme=_theme(palette), color_system=None, markup=False, emoji=False, highlight=False)
     styled: list[Strip] = []
     for segments in Segment.split_lines(console.render(_Markdown(plain(source)))):
         strip = Strip(Segment(plain(text), style) for text, style, _ in segments)  # an entity may spell a control
@@ -105,10 +105,12 @@ def rendered_sheet(document: Document, query: Query, width: int, inks: Inks, pro
     return Sheet(text, starts, hits(replace(document, text=text), query), styled)
 
 
-def _theme(inks: Inks) -> Theme:
-    styles = dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6", "table.header"), inks.accent)
-    styles |= dict.fromkeys(("block_quote", "hr", "table.border", "link_url", "item.bullet", "item.number"), inks.quiet)
-    styles |= dict.fromkeys(("code", "code_block"), inks.code) | dict.fromkeys(("link", "kbd"), inks.strong)
+def _theme(palette: Palette) -> Theme:
+    styles = dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6", "table.header"), palette.accent)
+    styles |= dict.fromkeys(
+        ("block_quote", "hr", "table.border", "link_url", "item.bullet", "item.number"), palette.quiet
+    )
+    styles |= dict.fromkeys(("code", "code_block"), palette.code) | dict.fromkeys(("link", "kbd"), palette.strong)
     return Theme({f"markdown.{name}": style for name, style in styles.items()} | {"markdown.list": "none"})
 
 

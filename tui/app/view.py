@@ -6,8 +6,8 @@ from itertools import count
 import numpy as np
 
 from search.exploration import Exploration
-from search.pile import Pile
-from tui.app.places import ALL, OUTLIERS, Cut, Place, strongest
+from search.query.result_set import ResultSet
+from tui.app.places import ALL, OUTLIERS, Cut, TreeNode, strongest
 from tui.plain import line
 
 
@@ -21,8 +21,8 @@ class View:
         self.opened = set(opened)
         self.marked: set[str] = set()
         self.place = cut.places[ALL]
-        self.document = 0 if len(self.pile) else None
-        self.picked: Place | int = self.place
+        self.document = 0 if len(self.results) else None
+        self.picked: TreeNode | int = self.place
         """What the user picked last, for the map to face. A change of α leaves it, so the map stays still."""
         self.by_relevance = False
         self.colours: dict[str, int] = {}
@@ -34,11 +34,11 @@ class View:
         return self.cut.exploration
 
     @property
-    def pile(self) -> Pile:
-        return self.exploration.pile
+    def results(self) -> ResultSet:
+        return self.exploration.results
 
     @property
-    def layer(self) -> list[Place]:
+    def layer(self) -> list[TreeNode]:
         """The groups that the map shows: the selected group's children if it is open, else it and its siblings."""
         if self.place.group is None:
             return self.cut.inside(None)
@@ -46,11 +46,11 @@ class View:
 
     def title(self, document: int) -> str:
         """On one line. Many rows of a table share their words, so a row's title has its id."""
-        entry = self.pile.entries[document]
-        needs_id = self.pile.measures is not None and entry.id not in entry.title.split()
+        entry = self.results.entries[document]
+        needs_id = self.results.features is not None and entry.id not in entry.title.split()
         return line(f"{entry.title} · {entry.id}" if needs_id else entry.title or entry.id)
 
-    def select(self, place: Place) -> None:
+    def select(self, place: TreeNode) -> None:
         if place is not self.place:
             self.place = place
             self.select_first()
@@ -68,10 +68,10 @@ class View:
             self.place = self.home(document)
         self.document = self.picked = document
 
-    def home(self, document: int) -> Place:
+    def home(self, document: int) -> TreeNode:
         """The strongest group of a document, as deep as groups are open."""
         home = None
-        while (inside := self.cut.inside(home)) and (index := strongest(inside, len(self.pile))[document]) >= 0:
+        while (inside := self.cut.inside(home)) and (index := strongest(inside, len(self.results))[document]) >= 0:
             home = inside[index]
         return home or self.cut.places.get(OUTLIERS, self.cut.places[ALL])
 
@@ -83,7 +83,7 @@ class View:
         if self.document is None or self.document not in self.place.members:
             self.select_first()
 
-    def _heir(self, gone: Place) -> Place:
+    def _heir(self, gone: TreeNode) -> TreeNode:
         if gone.parent is not None:
             return self.cut.places.get(gone.parent.key) or self._heir(gone.parent)
         if gone.group is None or self.document is None:

@@ -12,7 +12,7 @@ from tui.commands.choices import Choices, with_choices
 from tui.commands.console import DEFAULT_COLLECTION, progress_bars, say
 
 if TYPE_CHECKING:
-    from search.pile import Pile
+    from search.query.result_set import ResultSet
     from tui.app.explorer import Explorer
     from tui.app.sources import Source
 
@@ -64,16 +64,16 @@ def demo(
         _open_demo(choices, DEMO_QUERY)
 
 
-def open_pile(pile: "Pile", choices: Choices) -> None:
+def open_results(results: "ResultSet", choices: Choices) -> None:
     """Opens the app on documents or rows that are in no collection."""
     from tui.app.sources import Source
 
     def begin(explorer: "Explorer") -> None:
-        explorer.box.put(pile.query)
-        explorer.state.take(pile)
+        explorer.box.put(results.query)
+        explorer.state.take(results)
         explorer.go(explorer.panels.groups)
 
-    places = {entry.location for entry in pile.entries}
+    places = {entry.location for entry in results.entries}
     _run(Source("file", Path(places.pop()).name if len(places) == 1 else "documents"), choices, begin)
 
 
@@ -83,19 +83,19 @@ def build_demo() -> int:
 
     from repository.catalog import writing
     from repository.demo import demo_documents
-    from repository.ledger import Item, Source
+    from repository.store.manifest import Item, Source
 
-    source, stamp = "Python's standard library", f"{sys.base_prefix} {sys.version}"
+    source, signature = "Python's standard library", f"{sys.base_prefix} {sys.version}"
     with progress_bars() as progress, writing(DEMO, progress) as writer:
-        if writer.ledger.stamps(source).get(source) != stamp:
+        if writer.manifest.signatures(source).get(source) != signature:
             documents = []
             for document in demo_documents():
                 documents.append(replace(document, source=source))
                 progress.step("Reading Python's docstrings", len(documents), None)
-            writer.ledger.save(Source(source, "demo"))
-            writer.put(source, [Item(source, stamp, documents)])
-            writer.ledger.finish(source)
-        return writer.shelf.count()
+            writer.manifest.save(Source(source, "demo"))
+            writer.put(source, [Item(source, signature, documents)])
+            writer.manifest.finish(source)
+        return writer.store.count()
 
 
 def _open_demo(choices: Choices, query: str) -> None:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from repository.errors import UsageError
-from search.options import MOST_DEPTH, Fuzziness, Method, Options, Relation, Scale, Similarity, Weighting
+from search.options import MAX_DEPTH, Fuzziness, Method, Options, Relation, Scale, Similarity, Weighting
 from tui.settings import load_settings
 
 
@@ -33,7 +33,7 @@ def _choices(
     method: Annotated[Method, _option("How to group. [default: alpha]")] = Method.ALPHA,
     alpha: Annotated[float | None, _option("The cut, from 0 to 1. [default: chosen]", "A")] = None,
     groups: Annotated[str, _option("Groups at the top, then in each split. [default: chosen]", "N[,N]")] = "",
-    depth: Annotated[int, _option("Levels of groups to print. [default: 1]", "N", min=1, max=MOST_DEPTH)] = 1,
+    depth: Annotated[int, _option("Levels of groups to print. [default: 1]", "N", min=1, max=MAX_DEPTH)] = 1,
     similarity: Annotated[Similarity | None, _option("What makes texts alike. [default: lexical]")] = None,
     weighting: Annotated[Weighting | None, _option("How words are weighed. [default: tfidf]")] = None,
     min_documents: Annotated[int, _option("Leave out words in fewer documents. [default: 2]", "N")] = 2,

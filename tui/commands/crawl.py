@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from repository.crawl.plan import DEFAULT_DELAY, DEFAULT_DEPTH, DEFAULT_PAGES, Plan, Scope
 from repository.errors import UsageError
+from repository.sources.crawl.plan import DEFAULT_DELAY, DEFAULT_DEPTH, DEFAULT_PAGES, Plan, Scope
 from tui.commands.console import DEFAULT_COLLECTION, CollectionName, progress_bars
 
 commands = typer.Typer()
@@ -26,8 +26,8 @@ def crawl(
 ) -> None:
     """Crawl sites into a collection. The same command resumes a crawl that was stopped."""
     from repository.catalog import writing
-    from repository.crawl import crawler
     from repository.http import urls
+    from repository.sources.crawl import crawler
 
     plan = Plan(depth, max_pages, delay, scope)
     named = [urls.named_by_user(address) for address in addresses or ()]
@@ -44,7 +44,7 @@ def crawl(
 
 
 def _lines(path: Path) -> list[str]:
-    from repository.readers.original import decode, read_limited
+    from repository.readers.raw import decode, read_limited
 
     with path.open("rb") as stream:
         return [line.strip() for line in decode(read_limited(stream)).splitlines()]

@@ -9,7 +9,7 @@ import typer
 
 from repository.errors import UsageError
 from search.options import limit_of
-from tui.commands.browse import open_pile
+from tui.commands.browse import open_results
 from tui.commands.choices import Choices, with_choices
 from tui.commands.console import DEFAULT_COLLECTION, AsJson, CollectionName, progress_bars
 from tui.commands.printing import show, show_list
@@ -28,7 +28,7 @@ def search(
 ) -> None:
     """Print the groups that a query's matches fall into."""
     from repository.catalog import open_collection
-    from search.lookup import look_up
+    from search.query.lookup import look_up
 
     if as_list and choices.export:
         raise UsageError("--export writes groups, so it cannot go with --list.")
@@ -37,9 +37,9 @@ def search(
         opened = open_collection(collection, progress=progress)
     with closing(opened):
         if as_list:
-            show_list(look_up(opened, text, limit_of(choices.asked_limit)), as_json)
+            show_list(look_up(opened, text, limit_of(choices.asked_limit)), as_json, opened)
         else:
-            show(look_up(opened, text, limit_of(choices.asked_limit, text)), choices, as_json)
+            show(look_up(opened, text, limit_of(choices.asked_limit, text)), choices, as_json, opened)
 
 
 @commands.command()
@@ -54,20 +54,20 @@ def cluster(
     text_column: Annotated[str | None, typer.Option(metavar="NAME", help="The field that holds the text.")] = None,
 ) -> None:
     """Group the documents or rows of each file, without indexing them."""
-    from search.files import pile_of_files
+    from search.files import results_of_files
 
     if browse and (as_json or len(files) > 1):
         raise UsageError("--browse opens one file, and cannot use --json.")
     if choices.export and len(files) > 1:
         raise UsageError("--export writes the groups of one file.")
     for file in files:
-        pile = pile_of_files(file, text_column)
-        if choices.asked_limit and choices.asked_limit < len(pile):
-            pile = replace(pile.subset(range(choices.asked_limit)), total=pile.total)
-        if not len(pile):
-            pile = replace(pile, notes=(*pile.notes, f"{file} holds no documents."))
-        chosen = choices if pile.measures is None else replace(choices, options=choices.typed)
+        results = results_of_files(file, text_column)
+        if choices.asked_limit and choices.asked_limit < len(results):
+            results = replace(results.subset(range(choices.asked_limit)), total=results.total)
+        if not len(results):
+            results = replace(results, notes=(*results.notes, f"{file} holds no documents."))
+        chosen = choices if results.features is None else replace(choices, options=choices.typed)
         if browse:
-            open_pile(pile, chosen)
+            open_results(results, chosen)
         else:
-            show(pile, chosen, as_json)
+            show(results, chosen, as_json)

@@ -51,7 +51,7 @@ def command_line() -> typer.Typer:
 def tune_process() -> None:
     # The matrices are small, so a pool of BLAS threads costs more to start and wake than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # imports and large piles make many objects that are no garbage
+    gc.set_threshold(50_000)  # imports and large result sets make many objects that are no garbage
 
 
 def run() -> None:

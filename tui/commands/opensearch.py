@@ -20,8 +20,8 @@ def connect(
     collection: CollectionName = DEFAULT_COLLECTION,
 ) -> None:
     """Keep a collection in OpenSearch, or explore an index that you already have."""
-    from repository.opensearch import connecting
-    from repository.opensearch.link import Link
+    from repository.index.opensearch import connecting
+    from repository.index.opensearch.link import Link
 
     index = index or f"alphacut-{collection.lower().replace(' ', '-')}"
     link = Link(nodes, index, text_field=text_field, title_field=title_field, url_field=url_field)

@@ -12,20 +12,22 @@ from tui.plain import line, plain
 if TYPE_CHECKING:
     from rich.text import Text
 
+    from repository.collection import Collection
     from search.exploration import Exploration
     from search.groups import Group
-    from search.pile import Pile
+    from search.query.result_reader import ResultReader
+    from search.query.result_set import ResultSet
 
 _SHOWN_OUTLIERS = 3
 
 
-def show(pile: "Pile", choices: Choices, as_json: bool) -> None:
-    """Groups a pile and prints it."""
+def show(results: "ResultSet", choices: Choices, as_json: bool, collection: "Collection | None" = None) -> None:
+    """Groups a result set and prints it."""
     from search.exploration import explore
     from search.report import report
 
     with progress_bars() as progress:
-        exploration = explore(pile, choices.options, progress)
+        exploration = explore(results, choices.options, progress, collection)
     for note in exploration.notes:
         say(note)
     if choices.export:
@@ -34,20 +36,21 @@ def show(pile: "Pile", choices: Choices, as_json: bool) -> None:
         write_export(exploration, choices.export, choices.depth)
     if as_json:
         _print_json(report(exploration, choices.depth))
-    elif len(pile):
+    elif len(results):
         _print_lines(_outline(exploration, choices.depth))
 
 
-def show_list(pile: "Pile", as_json: bool) -> None:
-    """Prints a pile as a plain ranked list."""
+def show_list(results: "ResultSet", as_json: bool, collection: "Collection | None" = None) -> None:
+    """Prints a result set as a plain ranked list."""
+    from search.query.result_reader import ResultReader
     from search.report import ranked
 
-    for note in pile.notes:
+    for note in results.notes:
         say(note)
     if as_json:
-        _print_json(ranked(pile))
-    elif len(pile):
-        _print_lines(_ranking(pile))
+        _print_json(ranked(ResultReader(results, collection)))
+    elif len(results):
+        _print_lines(_ranking(ResultReader(results, collection)))
 
 
 def _print_json(data: dict[str, Any]) -> None:
@@ -64,18 +67,18 @@ def _print_lines(lines: "list[Text]") -> None:
         print("\n".join(text.plain for text in lines), flush=True)
 
 
-def _count(pile: "Pile") -> str:
-    some = f"{len(pile):,} of " if len(pile) < pile.total else ""
-    return some + counted(pile.total, "document")
+def _count(results: "ResultSet") -> str:
+    some = f"{len(results):,} of " if len(results) < results.total else ""
+    return some + counted(results.total, "document")
 
 
 def _outline(exploration: "Exploration", depth: int) -> "list[Text]":
     from rich.text import Text
 
-    pile = exploration.pile
+    results = exploration.results
 
     def title(document: int) -> Text:
-        entry = pile.entries[document]
+        entry = results.entries[document]
         where = line(entry.location if entry.id in entry.location else entry.id)
         return Text.assemble(line(entry.title), "  " if entry.title else "", (where, "dim"))
 
@@ -96,8 +99,8 @@ def _outline(exploration: "Exploration", depth: int) -> "list[Text]":
         ]
 
     cut = "" if exploration.alpha is None else f" at α = {exploration.alpha:g}"
-    asked = f"{line(pile.query)}: " if pile.query.strip() else ""
-    lines = [Text(f"{asked}{_count(pile)} in {counted(len(exploration.groups), 'group')}{cut}", "bold")]
+    asked = f"{line(results.query)}: " if results.query.strip() else ""
+    lines = [Text(f"{asked}{_count(results)} in {counted(len(exploration.groups), 'group')}{cut}", "bold")]
     for group in exploration.groups:
         lines += [Text(), *described(group, 0)]
     if len(exploration.outliers):
@@ -106,14 +109,17 @@ def _outline(exploration: "Exploration", depth: int) -> "list[Text]":
     return lines
 
 
-def _ranking(pile: "Pile") -> "list[Text]":
+def _ranking(reader: "ResultReader") -> "list[Text]":
     import numpy as np
     from rich.text import Span, Text
 
     from search.report import snippets_of
 
-    lines = [Text(_count(pile), "bold")]
-    for rank, (entry, snippet) in enumerate(zip(pile.entries, snippets_of(pile, np.arange(len(pile))), strict=True), 1):
+    results = reader.results
+    lines = [Text(_count(results), "bold")]
+    for rank, (entry, snippet) in enumerate(
+        zip(results.entries, snippets_of(reader, np.arange(len(results))), strict=True), 1
+    ):
         page = f", page {snippet.page}" if snippet.page else ""
         marked = Text(plain(snippet.text), spans=[Span(*hit, "bold yellow") for hit in snippet.hits])
         lines += [

@@ -25,13 +25,13 @@ def web(
     as_json: AsJson = False,
 ) -> None:
     """Group a web engine's results. This sends the query off your machine."""
-    from search.web import save_pages, web_pile
+    from search.web import save_pages, web_results
     from tui.settings import load_settings
 
     engine = engine or load_settings().engine
     with progress_bars() as progress:
-        pile = web_pile(" ".join(query), engine, limit_of(choices.asked_limit), progress)
-    show(pile, choices, as_json)
-    if save and len(pile):
+        results = web_results(" ".join(query), engine, limit_of(choices.asked_limit), progress)
+    show(results, choices, as_json)
+    if save and len(results):
         with progress_bars() as progress:
-            save_pages(collection, pile.documents(range(len(pile))), engine, progress)
+            save_pages(collection, results.documents, engine, progress)

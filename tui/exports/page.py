@@ -7,7 +7,7 @@ from typing import Any
 from tui.exports.outline import Listed, Section, heading, link, sections
 
 _WIDTH, _HEIGHT = 900, 450
-_MOST_DOTS = 4000
+_MAX_DOTS = 4000
 _STYLE = """
 :root { color-scheme: light dark; --faint: #8883; --tone: 38% }
 @media (prefers-color-scheme: dark) { :root { --tone: 70% } }
@@ -32,15 +32,15 @@ meter { width: 3rem }
 def as_page(report: dict[str, Any]) -> str:
     title, summary = map(escape, heading(report))
     parts = sections(report)
-    inks = [f' style="--hue: {(210 + 137 * n) % 360}"' if part.position else "" for n, part in enumerate(parts)]
+    palette = [f' style="--hue: {(210 + 137 * n) % 360}"' if part.position else "" for n, part in enumerate(parts)]
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title><style>{_STYLE}</style></head>
 <body><h1>{title}</h1><p>{summary}</p>
-{_map(parts, inks, report["grid"]) if parts else ""}
-{"".join(_details(part, ink, f' id="group-{n}"') for n, (part, ink) in enumerate(zip(parts, inks, strict=True)))}
+{_map(parts, palette, report["grid"]) if parts else ""}
+{"".join(_details(part, ink, f' id="group-{n}"') for n, (part, ink) in enumerate(zip(parts, palette, strict=True)))}
 </body></html>
 """
 
@@ -59,14 +59,14 @@ def _item(document: Listed) -> str:
     return f"<li>{meter}{title}<p>{escape(document.snippet)}</p></li>\n"
 
 
-def _map(parts: list[Section], inks: list[str], grid: list[int] | None) -> str:
+def _map(parts: list[Section], palette: list[str], grid: list[int] | None) -> str:
     """The whole sphere laid flat, or the grid. A label opens its group."""
     middle = f'cx="{_WIDTH / 2}" cy="{_HEIGHT / 2}"'
     shapes = [] if grid else [f'<ellipse {middle} rx="{_WIDTH / 6 * n}" ry="{_HEIGHT / 2}"/>' for n in (1, 2, 3)]
-    stride = -(-sum(len(part.documents) for part in parts) // _MOST_DOTS)
+    stride = -(-sum(len(part.documents) for part in parts) // _MAX_DOTS)
     labels: list[str] = []
     taken: list[tuple[float, float, float]] = []
-    for number, (part, ink) in enumerate(zip(parts, inks, strict=True)):
+    for number, (part, ink) in enumerate(zip(parts, palette, strict=True)):
         dots = (_flat(each.position, grid, n) for n, each in enumerate(part.documents[::stride]))
         shapes += [f"<g{ink}>", *(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="3"/>' for x, y in dots), "</g>"]
         if part.position:

@@ -9,7 +9,7 @@ from email.message import EmailMessage
 import pytest
 
 from repository.errors import UnreadableError
-from repository.readers.original import MOST_BYTES
+from repository.readers.raw import MAX_BYTES
 
 METADATA = '<m xmlns:dc="dc"><dc:title>Stated</dc:title><dc:date>2021-03-14T10:00:00</dc:date>{}</m>'
 
@@ -96,7 +96,7 @@ def test_encrypted_and_oversized_archives_say_so(read):
     with pytest.raises(UnreadableError, match="encrypted"):
         read("a.epub", archive({**EPUB, "META-INF/encryption.xml": '<e><CipherReference URI="b.xhtml"/></e>'}))
     with pytest.raises(UnreadableError, match="once unpacked"):
-        read("a.docx", archive({"word/document.xml": bytes(MOST_BYTES + 1)}))
+        read("a.docx", archive({"word/document.xml": bytes(MAX_BYTES + 1)}))
 
 
 def message():

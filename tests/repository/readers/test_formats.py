@@ -8,8 +8,8 @@ import pytest
 from repository.errors import UnreadableError
 from repository.readers.dates import iso_date
 from repository.readers.formats import is_readable, read_file, read_page
-from repository.readers.original import MOST_BYTES, MOST_LINE
 from repository.readers.preview import as_markdown
+from repository.readers.raw import MAX_BYTES, MAX_LINE
 
 CATALAN = "El cafè obre a les nou. Després de la reunió, la Núria va dir: “això és força difícil”.\n"
 RUSSIAN = "Городской совет утвердил бюджет на следующий год после долгого обсуждения.\n"
@@ -67,7 +67,7 @@ def test_an_unreadable_file_has_a_reason(read, name, data, reason):
         read(name, data)
 
 
-@pytest.mark.parametrize(("name", "limit"), [("large.txt.gz", MOST_BYTES), ("large.jsonl.gz", MOST_LINE)])
+@pytest.mark.parametrize(("name", "limit"), [("large.txt.gz", MAX_BYTES), ("large.jsonl.gz", MAX_LINE)])
 def test_the_size_limit_holds_once_unpacked(read, name, limit):
     with pytest.raises(UnreadableError, match="size limit"):
         read(name, gzip.compress(b"a" * 1_000_000) * (limit // 1_000_000 + 1))

@@ -90,8 +90,8 @@ def test_arrays_and_lines_are_read_under_either_name(read, name):
 def test_the_order_of_day_and_month_comes_from_the_file_or_is_reported(read):
     assert read("a.csv", "text,date\na,01/02/2024\nb,25/02/2024\n")[0].date == "2024-02-01"
     assert read("a.csv", "text,date\na,01/02/2024\nb,02/25/2024\n")[0].date == "2024-01-02"
-    doubt, first, second = read("a.csv", "text,date\na,01/02/2024\nb,03/02/2024\n")
-    assert "01/02/2024 can be read two ways" in doubt.reason
+    invalidate, first, second = read("a.csv", "text,date\na,01/02/2024\nb,03/02/2024\n")
+    assert "01/02/2024 can be read two ways" in invalidate.reason
     assert (first.date, second.text) == ("", "b")
 
 
@@ -101,5 +101,5 @@ def test_an_export_comes_back_whole(read):
         Document("a", "", "", source="/y"),
     ]
     assert read("a.jsonl", lines(*map(as_record, documents))) == documents
-    (newer,) = read("a.jsonl", lines({**as_record(documents[0]), "alphacut": 2}))
+    (newer,) = read("a.jsonl", lines({**as_record(documents[0]), "alphacut": 99}))
     assert "newer" in newer.reason

@@ -62,11 +62,11 @@ class User:
 
     @property
     def ids(self):
-        return {entry.id for entry in self.view.pile.entries}
+        return {entry.id for entry in self.view.results.entries}
 
     @property
     def selected(self):
-        return self.view.pile.entries[self.view.document].id
+        return self.view.results.entries[self.view.document].id
 
     async def wait(self):
         """Until all slow work has ended and is drawn."""

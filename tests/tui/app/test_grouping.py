@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from textual.events import MouseMove
 
-from search.files import pile_of_files
+from search.files import results_of_files
 from search.options import Method
 
 
@@ -95,7 +95,7 @@ async def test_marking_regrouping_dropping_and_going_back(using):
         marked = [place for place in user.tops if place.key in whole.marked]
         assert user.text(user.panels.groups).count("✔") == 2
         await user.press("r")
-        assert user.ids == {whole.pile.entries[each].id for place in marked for each in place.members}
+        assert user.ids == {whole.results.entries[each].id for place in marked for each in place.members}
         assert "mercury › " in user.text()
         narrowed = user.ids
         await user.press("down")
@@ -146,8 +146,8 @@ async def test_a_map_is_a_labelled_grid(using, method):
 async def test_a_table_shows_its_rows_and_can_be_saved(using, tmp_path):
     rows = (f"r{n},{n % 2 * 50 + n / 10},{'' if n == 3 else n % 2 * 9 + n / 20}\n" for n in range(30))
     (tmp_path / "table.csv").write_text("id,length,weight\n" + "".join(rows))
-    pile = pile_of_files(tmp_path / "table.csv", None)
-    async with using(collection=None, begin=lambda explorer: explorer.state.take(pile), groups=(2,)) as user:
+    results = results_of_files(tmp_path / "table.csv", None)
+    async with using(collection=None, begin=lambda explorer: explorer.state.take(results), groups=(2,)) as user:
         await user.press("1", "down", "m")
         assert "Scale" in user.text() and "Similarity" not in user.text()
         await user.press("escape", "S")
@@ -156,5 +156,5 @@ async def test_a_table_shows_its_rows_and_can_be_saved(using, tmp_path):
         assert "high length" in shown and "Column" in user.text(user.panels.preview)
     (tmp_path / "table.csv").unlink()
     async with using(begin=lambda explorer: explorer.reopen("rows")) as user:
-        assert np.array_equal(user.view.pile.measures.values, pile.measures.values, equal_nan=True)
+        assert np.array_equal(user.view.results.features.values, results.features.values, equal_nan=True)
         assert user.text(user.panels.groups) == shown

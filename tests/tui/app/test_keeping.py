@@ -44,7 +44,7 @@ def test_the_first_format_opens_and_tells_of_documents_that_are_gone(using):
     write("old", FORMAT_1)
     with closing(Library(SILENT)) as library:
         [view] = saved.load("old", library, SILENT).trail
-    assert len(view.pile) == 4 and view.pile.entries[view.document].id == "metal-2"
+    assert len(view.results) == 4 and view.results.entries[view.document].id == "metal-2"
     assert view.exploration.options.ignore == ("part",) and "1 document" in view.exploration.notes[0]
 
 

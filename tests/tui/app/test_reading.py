@@ -7,16 +7,16 @@ import pytest
 from rich.cells import cell_len
 
 from repository.documents import Document
-from search.pile import pile_of_documents
-from search.query_language import parse
+from search.query.parser import parse
+from search.query.result_set import results_of_documents
 from tui.app.wrapping import line_starts
 
 TITLES = ["see [/etc] now", "list[int] notes", "range [a to z", "[@click=app.quit]x[/]", "red \x1b[31m alert"]
 
 
 def holding(query, *documents):
-    pile = pile_of_documents(documents, query, parse(query))
-    return {"collection": None, "begin": lambda explorer: explorer.state.take(pile)}
+    results = results_of_documents(documents, query, parse(query))
+    return {"collection": None, "begin": lambda explorer: explorer.state.take(results)}
 
 
 async def test_documents_sort_by_membership_or_relevance_and_copies_fold(using):

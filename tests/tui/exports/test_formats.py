@@ -13,7 +13,7 @@ from repository.documents import Document
 from repository.errors import AlphacutError, UsageError
 from search.exploration import explore
 from search.options import Method, Options
-from search.pile import pile_of_documents
+from search.query.result_set import results_of_documents
 from search.report import report
 from tui.exports.formats import FORMATS, write_export
 
@@ -36,7 +36,7 @@ def exploration(**options):
         Document(f"d{n}", TITLES[n % 6], f"{topics[n // 9]} kind{n % 3}{n // 9} own{n} {TITLES[n % 6]}", PLACES[n % 3])
         for n in range(18)
     ]
-    return explore(pile_of_documents(documents, "<i>query</i>"), Options(**options))
+    return explore(results_of_documents(documents, "<i>query</i>"), Options(**options))
 
 
 def check_page(html):
@@ -90,7 +90,7 @@ def test_json_is_the_report(tmp_path):
 
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_no_documents_still_give_a_file(tmp_path, suffix):
-    write_export(explore(pile_of_documents([]), Options()), tmp_path / f"a{suffix}")
+    write_export(explore(results_of_documents([]), Options()), tmp_path / f"a{suffix}")
     assert [file.stat().st_size > 20 for file in tmp_path.iterdir()] == [True]
 
 

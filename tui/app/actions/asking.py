@@ -20,12 +20,12 @@ _GROWTH = 4
 
 def has_more(explorer: "Explorer") -> bool:
     state = explorer.state
-    return len(state.trail[0].pile) < state.trail[0].pile.total and state.request.source.kind != "file"
+    return len(state.trail[0].results) < state.trail[0].results.total and state.request.source.kind != "file"
 
 
 def more(explorer: "Explorer") -> None:
     state = explorer.state
-    state.fetch(replace(state.request, limit=_GROWTH * max(1, len(state.trail[0].pile))))
+    state.fetch(replace(state.request, limit=_GROWTH * max(1, len(state.trail[0].results))))
 
 
 async def switch_source(explorer: "Explorer") -> None:

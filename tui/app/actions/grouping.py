@@ -6,7 +6,7 @@ import numpy as np
 
 from repository.errors import UsageError
 from tui.app.method import MethodDialog
-from tui.app.places import ALL, BRIDGES, OUTLIERS, Place, strongest
+from tui.app.places import ALL, BRIDGES, OUTLIERS, TreeNode, strongest
 from tui.app.state import step_at
 
 if TYPE_CHECKING:
@@ -61,10 +61,10 @@ def unusual(explorer: "Explorer") -> None:
 
 async def switch_method(explorer: "Explorer") -> None:
     state = explorer.state
-    options = await explorer.app.push_screen_wait(MethodDialog(state.options, state.view.pile.measures is not None))
+    options = await explorer.app.push_screen_wait(MethodDialog(state.options, state.view.results.features is not None))
     if options is None or options == state.options:
         return
-    if len(state.view.pile):
+    if len(state.view.results):
         state.regroup(options)
     else:
         state.options = options
@@ -76,7 +76,7 @@ def mark(explorer: "Explorer") -> None:
     explorer.state.changed()
 
 
-def chosen(explorer: "Explorer") -> list[Place]:
+def chosen(explorer: "Explorer") -> list[TreeNode]:
     """What narrowing works on: the marked groups that show, or else the selected place."""
     view = explorer.state.view
     marked = [place for key, place in view.cut.places.items() if key in view.marked]
@@ -91,7 +91,7 @@ def regroup(explorer: "Explorer") -> None:
 def drop(explorer: "Explorer") -> None:
     """A document stays if it belongs more to a sibling of the dropped group."""
     view, places = explorer.state.view, chosen(explorer)
-    kept = np.ones(len(view.pile), bool)
+    kept = np.ones(len(view.results), bool)
     for place in places:
         members = place.members
         if place.group:
@@ -107,6 +107,6 @@ def back(explorer: "Explorer") -> None:
     explorer.state.back()
 
 
-def _select(explorer: "Explorer", place: Place) -> None:
+def _select(explorer: "Explorer", place: TreeNode) -> None:
     explorer.state.view.select(place)
     explorer.state.changed()

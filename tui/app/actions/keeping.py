@@ -56,7 +56,7 @@ async def keep_pages(explorer: "Explorer") -> None:
     from search.web import save_pages
 
     view, engine = explorer.state.view, explorer.state.request.source.name
-    results = view.pile.documents(range(len(view.pile)))
+    results = view.exploration.reader.documents(range(len(view.results)))
     if name := await ask_collection(explorer):
         change_collection(explorer, name, "Keeping", lambda progress: save_pages(name, results, engine, progress))
 
@@ -65,7 +65,7 @@ def _suggestion(explorer: "Explorer") -> str:
     request = explorer.state.request
     return (
         (request.query.strip() or request.source.name)
-        .encode(errors="replace")[: saved.MOST_NAME_BYTES]
+        .encode(errors="replace")[: saved.MAX_NAME_BYTES]
         .decode(errors="ignore")
     )
 

@@ -101,7 +101,7 @@ def _has_desktop() -> bool:
 
 def _location(explorer: "Explorer") -> str:
     view = explorer.state.view
-    entry = view.pile.entries[view.document or 0]
+    entry = view.results.entries[view.document or 0]
     return entry.location or entry.id
 
 

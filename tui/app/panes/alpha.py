@@ -32,9 +32,9 @@ class AlphaSlider(Pane):
         self.redraw()
 
     def draw(self, width: int, height: int) -> Sequence[Strip]:
-        steps, inks, track = self.view.exploration.steps, self.inks, width - 2 * _END
+        steps, palette, track = self.view.exploration.steps, self.palette, width - 2 * _END
         if len(steps) < 2 or track < 2:
-            return [fitted([(" Every α gives the same groups." if steps else "", inks.quiet)], width)]
+            return [fitted([(" Every α gives the same groups." if steps else "", palette.quiet)], width)]
         columns, low, high = self._columns()
         here = step_at([alpha for alpha, _ in steps], self.view.alpha or 0)
         knob, ticks = int(columns[here]), set(columns.astype(int).tolist())
@@ -42,11 +42,11 @@ class AlphaSlider(Pane):
             "╂" if at in ticks and at < knob else "┼" if at in ticks else "─━"[at < knob] for at in range(track)
         )
         slider: list[Piece] = [
-            (rail[:knob].replace("╂", "┿"), inks.accent),
-            ("◆", inks.strong),
-            (rail[knob + 1 :], inks.faint),
+            (rail[:knob].replace("╂", "┿"), palette.accent),
+            ("◆", palette.strong),
+            (rail[knob + 1 :], palette.faint),
         ]
-        bottom = fitted([(f"{low:.2f} ", inks.quiet), *slider], width, [(f" {high:.2f}", inks.quiet)])
+        bottom = fitted([(f"{low:.2f} ", palette.quiet), *slider], width, [(f" {high:.2f}", palette.quiet)])
         return [*self._plot(columns, knob, width, height - 1), bottom] if height > 1 else [bottom]
 
     def _plot(self, columns: np.ndarray, knob: int, width: int, height: int) -> Sequence[Strip]:
@@ -55,11 +55,11 @@ class AlphaSlider(Pane):
         heights = counts[np.searchsorted(columns, x + 0.25, "right") - 1] / counts[-1]
         y = (height - 0.25) * (1 - heights) + 0.125
         canvas = Canvas(width, height)
-        canvas.marks(x[2 * knob + 1 :] + _END, y[2 * knob + 1 :], self.inks.faint, joined=True)
-        canvas.marks(x[: 2 * knob + 2] + _END, y[: 2 * knob + 2], self.inks.accent, joined=True)
-        canvas.text(width - _END + 1, 0, f"{counts[-1]}", self.inks.quiet)
+        canvas.marks(x[2 * knob + 1 :] + _END, y[2 * knob + 1 :], self.palette.faint, joined=True)
+        canvas.marks(x[: 2 * knob + 2] + _END, y[: 2 * knob + 2], self.palette.accent, joined=True)
+        canvas.text(width - _END + 1, 0, f"{counts[-1]}", self.palette.quiet)
         if height > 1:
-            canvas.text(0, 0, "groups", self.inks.quiet)
+            canvas.text(0, 0, "groups", self.palette.quiet)
         return canvas.strips()
 
     def _columns(self) -> tuple[np.ndarray, float, float]:

@@ -11,8 +11,8 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from repository.counting import counted
-from tui.app.inks import Inks, inks_of
 from tui.app.lines import Piece, bar, fitted, shortened, width_of
+from tui.app.palette import Palette, inks_of
 from tui.app.state import State
 from tui.plain import line
 
@@ -31,7 +31,7 @@ class Bar(Widget):
         self.state = state
         self._targets: list[tuple[int, int, Callable[[], object]]] = []
 
-    def parts(self, inks: Inks, width: int) -> tuple[list[Part], list[Part]]:
+    def parts(self, palette: Palette, width: int) -> tuple[list[Part], list[Part]]:
         """What stands at the left end and at the right."""
         raise NotImplementedError
 
@@ -61,44 +61,48 @@ class StatusBar(Bar):
         self._was_busy = False
         self.set_interval(0.1, self._tick)
 
-    def parts(self, inks: Inks, width: int) -> tuple[list[Part], list[Part]]:
+    def parts(self, palette: Palette, width: int) -> tuple[list[Part], list[Part]]:
         state = self.state
-        right = self._progress(inks) or self._counts(inks)
+        right = self._progress(palette) or self._counts(palette)
         if len(state.trail) == 1:
             options = state.options
-            kind = "numbers" if state.view.pile.measures else f"{options.similarity} · {options.weighting}"
+            kind = "numbers" if state.view.results.features else f"{options.similarity} · {options.weighting}"
             relation = f" · {options.relation}" * (options.method == "alpha")
-            return [([(f"{options.method} · {kind}{relation}", inks.quiet)], self.do("switch_method"))], right
+            return [([(f"{options.method} · {kind}{relation}", palette.quiet)], self.do("switch_method"))], right
         room = (width - sum(width_of(pieces) for pieces, _ in right) - 9) // len(state.trail) - 3
-        left: list[Part] = [([("‹ Back  ", inks.accent)], self.do("back"))]
+        left: list[Part] = [([("‹ Back  ", palette.accent)], self.do("back"))]
         for behind, view in reversed(list(enumerate(reversed(state.trail)))):
-            crumb = shortened(line(view.crumb or view.pile.query) or "All", max(room, 4))
+            crumb = shortened(line(view.crumb or view.results.query) or "All", max(room, 4))
             if behind:
-                left.append(([(crumb, Style(underline=True)), (" › ", inks.quiet)], partial(state.back, behind)))
+                left.append(([(crumb, Style(underline=True)), (" › ", palette.quiet)], partial(state.back, behind)))
             else:
-                left.append(([(crumb, inks.strong)], None))
+                left.append(([(crumb, palette.strong)], None))
         return left, right
 
-    def _counts(self, inks: Inks) -> list[Part]:
-        state, pile = self.state, self.state.view.pile
+    def _counts(self, palette: Palette) -> list[Part]:
+        state, results = self.state, self.state.view.results
         took = "" if state.seconds is None else f" · {state.seconds:.2f} s"
-        if len(pile) < pile.total and state.source.kind != "file":
-            more: list[Piece] = [(" · ", inks.quiet), ("L", inks.accent), (" more", inks.quiet)]
-            return [([(f" {len(pile):,} of {pile.total:,}", None), (took, inks.quiet), *more], self.do("more"))]
-        some = f"{len(pile):,} of " * (len(pile) < pile.total)
-        return [([(f" {some}{counted(pile.total, 'document')}", None), (took, inks.quiet)], None)] * bool(
-            took or len(pile)
+        if len(results) < results.total and state.source.kind != "file":
+            more: list[Piece] = [(" · ", palette.quiet), ("L", palette.accent), (" more", palette.quiet)]
+            return [
+                ([(f" {len(results):,} of {results.total:,}", None), (took, palette.quiet), *more], self.do("more"))
+            ]
+        some = f"{len(results):,} of " * (len(results) < results.total)
+        return [([(f" {some}{counted(results.total, 'document')}", None), (took, palette.quiet)], None)] * bool(
+            took or len(results)
         )
 
-    def _progress(self, inks: Inks) -> list[Part]:
+    def _progress(self, palette: Palette) -> list[Part]:
         now = time.monotonic()
         for lane, job in self.state.jobs.running.items():
             if job.title and now - job.started > _PATIENCE:
                 task, done, total = job.state
-                pieces: list[Piece] = [(f" {_SPINNER[int(now * 10) % 10]} {shortened(line(task), 30)} ", inks.accent)]
+                pieces: list[Piece] = [
+                    (f" {_SPINNER[int(now * 10) % 10]} {shortened(line(task), 30)} ", palette.accent)
+                ]
                 if total:
-                    pieces += [*bar(done / total, 12, inks.accent, inks.faint), (f" {done:,}/{total:,} ", None)]
-                return [([*pieces, ("esc stops" * (lane in ("group", "upkeep")), inks.quiet)], None)]
+                    pieces += [*bar(done / total, 12, palette.accent, palette.faint), (f" {done:,}/{total:,} ", None)]
+                return [([*pieces, ("esc stops" * (lane in ("group", "upkeep")), palette.quiet)], None)]
         return []
 
     def _tick(self) -> None:
@@ -111,13 +115,13 @@ class StatusBar(Bar):
 class KeyBar(Bar):
     """As many keys as fit, those of the focused pane first. Help is always among them."""
 
-    def parts(self, inks: Inks, width: int) -> tuple[list[Part], list[Part]]:
+    def parts(self, palette: Palette, width: int) -> tuple[list[Part], list[Part]]:
         active = self.screen.active_bindings
 
         def hint(key: str) -> Part:
             binding = active[key].binding
             pieces: list[Piece] = [
-                (self.app.get_key_display(binding), inks.accent),
+                (self.app.get_key_display(binding), palette.accent),
                 (f" {binding.description}  ", None),
             ]
             return pieces, partial(self.app.simulate_key, key)

@@ -9,11 +9,11 @@ from textual.strip import Strip
 
 from search.exploration import Exploration
 from search.groups import Branch, Group
-from search.pile import Pile
+from search.query.result_set import ResultSet
 from tui.app.branches import Leaf, leaves, levels_in
 from tui.app.lines import Piece, fitted
 from tui.app.panes.pane import Rows
-from tui.app.places import Place
+from tui.app.places import TreeNode
 from tui.plain import line
 
 
@@ -25,16 +25,16 @@ class Dendrogram(Rows):
         Binding("right,l", "screen.do('finer')", "Raise the cut"),
     ]
     head = 1
-    _finest: tuple[Pile, object, Branch | Group | None] | None = None
-    _leaves: tuple[tuple[Leaf, Place], ...] = ()
+    _finest: tuple[ResultSet, object, Branch | Group | None] | None = None
+    _leaves: tuple[tuple[Leaf, TreeNode], ...] = ()
     """Each finest group, with the group of the present cut that holds it."""
     _levels: tuple[float, ...] = ()
 
     def update(self) -> None:
         exploration = self.view.exploration
         self.entitle("Dendrogram", "click to cut")
-        if self._finest is None or self._finest[0] is not exploration.pile or self._finest[1] != exploration.options:
-            self._finest = exploration.pile, exploration.options, None
+        if self._finest is None or self._finest[0] is not exploration.results or self._finest[1] != exploration.options:
+            self._finest = exploration.results, exploration.options, None
             if exploration.steps:
                 self.state.jobs.start("dendrogram", lambda _: exploration.at(exploration.steps[-1][0]), self._grown)
         root, tops = self._finest[2], self.view.cut.inside(None)
@@ -54,7 +54,9 @@ class Dendrogram(Rows):
     def draw_head(self, width: int) -> list[Strip]:
         if not self._leaves:
             return [
-                fitted([("" if self.view.exploration.steps else " Only the α method has one.", self.inks.quiet)], width)
+                fitted(
+                    [("" if self.view.exploration.steps else " Only the α method has one.", self.palette.quiet)], width
+                )
             ]
         label = f"α = {self.view.exploration.alpha:g}"
         first, last = (f"{level:.2f}" for level in (self._levels or (0,))[:1] + (self._levels or (1,))[-1:])
@@ -63,18 +65,20 @@ class Dendrogram(Rows):
         axis = first.ljust(self._span - len(last)) + last
         before = axis[:start] if start > len(first) else " " * start
         after = axis[start + len(text) :] if start + len(text) < self._span - len(last) else ""
-        return [fitted([(before, self.inks.quiet), (text, self.inks.warning), (after, self.inks.quiet)], width)]
+        return [
+            fitted([(before, self.palette.quiet), (text, self.palette.warning), (after, self.palette.quiet)], width)
+        ]
 
     def draw_row(self, index: int, width: int) -> list[Strip]:
-        (leaf, place), inks, at = self._leaves[index], self.inks, self._cut
+        (leaf, place), palette, at = self._leaves[index], self.palette, self._cut
         mark, style = self.chip(place.key)
         pieces: list[Piece] = [
-            (leaf.art[:at], inks.quiet),
-            ("┃" if leaf.art[at] == " " else "╂", inks.warning),
+            (leaf.art[:at], palette.quiet),
+            ("┃" if leaf.art[at] == " " else "╂", palette.warning),
             (f"{leaf.art[at + 1 :]}{mark} ", style),
             (line(leaf.group.label), None),
         ]
-        return [fitted(pieces, width, [(f" {len(leaf.group.members):,}", inks.quiet)])]
+        return [fitted(pieces, width, [(f" {len(leaf.group.members):,}", palette.quiet)])]
 
     def pick(self, index: int) -> None:
         self.cursor = index
@@ -90,7 +94,7 @@ class Dendrogram(Rows):
             self.state.set_alpha(min(alphas, key=lambda alpha: abs(self._cut_at(alpha) - at)))
 
     def _grown(self, finest: Exploration) -> None:
-        self._finest = finest.pile, finest.options, finest.dendrogram
+        self._finest = finest.results, finest.options, finest.dendrogram
         self.update()
 
     @property

@@ -8,8 +8,8 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.strip import Strip
 
+from search.query.snippets import Snippet
 from search.report import snippets_of
-from search.snippets import Snippet
 from tui.app.lines import Piece, bar, fitted, marked, shortened, width_of
 from tui.app.panes.pane import Rows
 from tui.app.places import BRIDGES
@@ -54,7 +54,7 @@ class DocumentList(Rows):
             self._unfolded |= {int(view.exploration.originals[view.document])}
             self._list()
         order = "membership" if place.group and not view.by_relevance else "relevance"
-        title = f"{place.label} · {len(place.members):,}" if len(view.pile) else "Documents"
+        title = f"{place.label} · {len(place.members):,}" if len(view.results) else "Documents"
         self.entitle(title, f"by {order}" * bool(len(self.rows)))
         self.head = int(bool(place.about) and self.size.height > 8)
         self.row_height = 2 if self.size.height < 40 else 4
@@ -65,7 +65,7 @@ class DocumentList(Rows):
         view, place = self.view, self.view.place
         if (listed := (view, place, view.by_relevance, self._unfolded)) == self._listed:
             return
-        self._listed, self._degrees = listed, np.zeros(len(view.pile))
+        self._listed, self._degrees = listed, np.zeros(len(view.results))
         if place.group:
             self._degrees[place.members] = place.group.memberships
         members = np.sort(place.members) if view.by_relevance or not place.group else place.members
@@ -85,21 +85,21 @@ class DocumentList(Rows):
         return super().draw(width, height)
 
     def draw_head(self, width: int) -> list[Strip]:
-        return [fitted([(f" {line(self.view.place.about)}", self.inks.quiet)], width)] * self.head
+        return [fitted([(f" {line(self.view.place.about)}", self.palette.quiet)], width)] * self.head
 
     def draw_row(self, index: int, width: int) -> list[Strip]:
-        view, inks, document = self.view, self.inks, int(self.rows[index])
+        view, palette, document = self.view, self.palette, int(self.rows[index])
         copies = int(self._copies[index])
-        edge: Piece = ("▌", inks.accent) if index == self.cursor else (" ", None)
+        edge: Piece = ("▌", palette.accent) if index == self.cursor else (" ", None)
         if view.place.group:
             degree, style = self._degrees[document], self.chip(view.place.key)[1]
-            lead = [*bar(degree, _BAR, style or inks.strong, inks.fainter), (f" {degree:.2f} ", inks.quiet)]
+            lead = [*bar(degree, _BAR, style or palette.strong, palette.fainter), (f" {degree:.2f} ", palette.quiet)]
         else:
-            lead = [(f"{document + 1:>{len(str(len(view.pile)))}} ", inks.quiet)]
+            lead = [(f"{document + 1:>{len(str(len(view.results)))}} ", palette.quiet)]
         if copies:
             is_open = view.exploration.originals[document] in self._unfolded
-            lead.append(("↳ " if copies < 0 else f"{'▸▾'[int(is_open)]}+{copies:,} ", inks.accent))
-        title: Piece = view.title(document), inks.strong
+            lead.append(("↳ " if copies < 0 else f"{'▸▾'[int(is_open)]}+{copies:,} ", palette.accent))
+        title: Piece = view.title(document), palette.strong
         others = self._others(document, max(width // 3, width - width_of([edge, *lead, title]) - 2))
         return [fitted([edge, *lead, title], width - 1, others), *self._snippet(document, edge, width - 1)]
 
@@ -109,13 +109,13 @@ class DocumentList(Rows):
         own = place.group and place.group.lineage[0]
         found = [(group, degree) for group, degree in self.view.exploration.memberships(document) if group is not own]
         named = found[: max(1, room // 12)]
-        pieces: list[Piece] = [(" also", self.inks.quiet)] if own and found else []
+        pieces: list[Piece] = [(" also", self.palette.quiet)] if own and found else []
         for group, degree in named:
             mark, style = self.chip(group.key)
             share = f" {degree:.2f}" if place.key == BRIDGES and room > 36 else ""
             length = (room - 5 * bool(own)) // len(named) - 3 - len(share)
             pieces.append((f" {mark} {shortened(line(group.label), length)}{share}", style))
-        return [*pieces, (f" +{len(found) - len(named)}" * (len(found) > len(named)), self.inks.quiet)]
+        return [*pieces, (f" +{len(found) - len(named)}" * (len(found) > len(named)), self.palette.quiet)]
 
     def _snippet(self, document: int, edge: Piece, width: int) -> list[Strip]:
         snippet, count, room = (
@@ -133,21 +133,23 @@ class DocumentList(Rows):
         strips = []
         for low, high in zip(starts, [*starts[1:], len(text)], strict=False):
             hits = [(first + shift - low, last + shift - low) for first, last in snippet.hits]
-            pieces = marked(text[low:high].rstrip(), hits, self.inks.quiet, self.inks.hit)
+            pieces = marked(text[low:high].rstrip(), hits, self.palette.quiet, self.palette.hit)
             strips.append(fitted([edge, ("  ", None), *pieces], width))
         return strips
 
     def _draw_message(self, width: int, height: int) -> list[Strip]:
         view = self.view
         message = (
-            "No documents here." if len(view.pile) else " ".join(view.pile.notes) or _HINTS[self.state.source.kind]
+            "No documents here."
+            if len(view.results)
+            else " ".join(view.results.notes) or _HINTS[self.state.source.kind]
         )
         texts = Text(line(message)).wrap(self.app.console, max(1, width - 4), justify="center")
         padding = [Strip.blank(width)] * ((height - len(texts)) // 3)
-        return padding + [fitted([(f"  {text.plain}", self.inks.quiet)], width) for text in texts]
+        return padding + [fitted([(f"  {text.plain}", self.palette.quiet)], width) for text in texts]
 
     def _fetch(self, documents: list[int]) -> None:
-        pile, known = self.view.pile, self._snippets
+        reader, known = self.view.exploration.reader, self._snippets
         wanted = [document for document in documents if document not in known]
         self._awaited = {*known, *wanted}
 
@@ -155,7 +157,7 @@ class DocumentList(Rows):
             known.update(zip(wanted, snippets, strict=True))
             self.redraw()
 
-        self.state.jobs.start("snippets", lambda _: snippets_of(pile, np.array(wanted, np.intp)), done)
+        self.state.jobs.start("snippets", lambda _: snippets_of(reader, np.array(wanted, np.intp)), done)
 
     def pick(self, index: int) -> None:
         self.view.select_document(int(self.rows[index]))

@@ -12,10 +12,10 @@ from textual.strip import Strip
 
 from tui.app.lines import Piece, fitted, shortened
 from tui.app.panes.pane import Pane
-from tui.app.places import Place
+from tui.app.places import TreeNode
 from tui.plain import line
 
-_LEAST_WIDTH = 9
+_MIN_WIDTH = 9
 
 
 class MapGrid(Pane):
@@ -30,7 +30,7 @@ class MapGrid(Pane):
     ]
 
     @property
-    def _cells(self) -> dict[tuple[int, ...], Place]:
+    def _cells(self) -> dict[tuple[int, ...], TreeNode]:
         return {tuple(map(int, place.group.position)): place for place in self.view.layer if place.group}
 
     @property
@@ -54,25 +54,25 @@ class MapGrid(Pane):
         """The columns and rows that fit around the selected cell, and the size of a cell."""
         here = next((cell for cell, place in self._cells.items() if place is self.view.place), (0, 0))
         spans = []
-        for count, room, least, at in zip(self._shape, self.size, (_LEAST_WIDTH, 2), here, strict=True):
+        for count, room, least, at in zip(self._shape, self.size, (_MIN_WIDTH, 2), here, strict=True):
             shown = max(1, min(count, room // least))
             first = min(max(at - shown // 2, 0), count - shown)
             spans.append((range(first, first + shown), max(2, room // shown)))
         return spans[0][0], spans[1][0], spans[0][1], spans[1][1]
 
-    def _cell(self, place: Place | None, width: int, height: int) -> list[Strip]:
+    def _cell(self, place: TreeNode | None, width: int, height: int) -> list[Strip]:
         """Its last column and, where there is room, its last line part it from the next."""
-        inks, inner, tall = self.inks, width - 2, height - (height > 3)
-        texts: list[Piece] = [("·", inks.faint)]
-        edge, tint = (" ", inks.faint), Style()
+        palette, inner, tall = self.palette, width - 2, height - (height > 3)
+        texts: list[Piece] = [("·", palette.faint)]
+        edge, tint = (" ", palette.faint), Style()
         if place is not None:
             colour, is_selected = self.view.colours[place.key], place is self.view.place
-            edge, tint = ("█" if is_selected else "▏", inks.group(colour)), inks.tint(colour)
-            named = inks.group(colour) + inks.strong + Style(reverse=is_selected)
+            edge, tint = ("█" if is_selected else "▏", palette.group(colour)), palette.tint(colour)
+            named = palette.group(colour) + palette.strong + Style(reverse=is_selected)
             tick = "✔ " * (place.key in self.view.marked)
             texts = [(text, named) for text in self._wrapped(tick + place.label, inner, tall - 1)]
             texts.append((f"{len(place.members):,}", None))
-            texts += [(text, inks.quiet) for text in self._wrapped(place.about, inner, tall - len(texts))]
+            texts += [(text, palette.quiet) for text in self._wrapped(place.about, inner, tall - len(texts))]
         texts = [*[("", None)] * ((tall - len(texts)) // 2), *texts, *[("", None)] * tall][:tall]
         strips = [
             fitted([edge, (" " * ((inner - cell_len(text)) // 2), None), (text, style)], width - 1).apply_style(tint)
@@ -109,6 +109,6 @@ class MapGrid(Pane):
         elif place := self._cells.get((columns.start + at.x // across, rows.start + at.y // down)):
             self._select(place)
 
-    def _select(self, place: Place) -> None:
+    def _select(self, place: TreeNode) -> None:
         self.view.select(place)
         self.state.changed()

@@ -11,8 +11,8 @@ from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from tui.app.inks import Inks, inks_of
 from tui.app.lines import Piece
+from tui.app.palette import Palette, inks_of
 from tui.app.state import State
 from tui.app.view import View
 from tui.plain import line
@@ -35,7 +35,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         return self.state.view
 
     @property
-    def inks(self) -> Inks:
+    def palette(self) -> Palette:
         return inks_of(None if self.app.no_color else self.app.theme)
 
     @property
@@ -64,7 +64,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     def chip(self, key: str) -> Piece:
         """What stands for a group."""
         colour = self.view.colours[key]
-        return self.inks.mark(colour), self.inks.group(colour)
+        return self.palette.mark(colour), self.palette.group(colour)
 
     def render_line(self, y: int) -> Strip:
         if self._picture is None:
@@ -154,7 +154,7 @@ class Rows(Pane):
 
     def draw(self, width: int, height: int) -> list[Strip]:
         strips: list[Strip] = []
-        style = self.inks.cursor if self.has_focus else self.inks.resting
+        style = self.palette.cursor if self.has_focus else self.palette.resting
         for index in self.showing:
             row = self.draw_row(index, width)
             row = [strip.extend_cell_length(width) for strip in row]

@@ -10,7 +10,7 @@ from textual.strip import Strip
 from repository.documents import Document
 from repository.progress import Progress
 from search.groups import Group
-from search.pile import Pile
+from search.query.result_set import ResultSet
 from tui.app.lines import Piece, fitted
 from tui.app.panes.pane import Pane
 from tui.app.sources import Source
@@ -50,7 +50,7 @@ class Preview(Pane):
 
     def update(self) -> None:
         view, document = self.view, self.view.document
-        wanted = view, document, self.size.width, self.inks
+        wanted = view, document, self.size.width, self.palette
         if wanted != self._wanted and self.size.width:
             is_new, self._wanted = wanted[:2] != self._wanted[:2], wanted
             if is_new:
@@ -59,7 +59,7 @@ class Preview(Pane):
             if document is None:
                 self.state.jobs.cancel("preview")
             else:
-                self._load(view.pile, document)
+                self._load(view.results, document)
         if (explained := (view.place, document)) != self._explained:
             if wanted[:2] != self._reasoned:
                 self._reasoned, self._reasons = wanted[:2], []
@@ -75,13 +75,17 @@ class Preview(Pane):
     def draw(self, width: int, height: int) -> list[Strip]:
         if self.view.document is None:
             return []
-        entry, top = self.view.pile.entries[self.view.document], int(self.scroll_y)
+        entry, top = self.view.results.entries[self.view.document], int(self.scroll_y)
         where = line(entry.location if entry.id in entry.location else f"{entry.location} · {entry.id}".strip(" ·"))
         where = where if len(where) <= width else f"…{where[1 - width :]}"
-        first: Piece = (line(self._notice), self.inks.warning) if self._notice else (where, self.inks.quiet)
-        head = [fitted([first], width), fitted(self._why(), width), fitted([("─" * width, self.inks.fainter)], width)]
+        first: Piece = (line(self._notice), self.palette.warning) if self._notice else (where, self.palette.quiet)
+        head = [
+            fitted([first], width),
+            fitted(self._why(), width),
+            fitted([("─" * width, self.palette.fainter)], width),
+        ]
         lines = range(top, min(top + height, len(self.sheet.starts)))
-        body = [self.sheet.strip(at, self.hit, self.inks).adjust_cell_length(width) for at in lines]
+        body = [self.sheet.strip(at, self.hit, self.palette).adjust_cell_length(width) for at in lines]
         return head[: self._head] + body
 
     def step_hit(self, by: int) -> None:
@@ -103,14 +107,19 @@ class Preview(Pane):
     def _head(self) -> int:
         return 3 if self.size.height > 12 else 2
 
-    def _load(self, pile: Pile, index: int) -> None:
+    def _load(self, results: ResultSet, index: int) -> None:
         """In up to three steps, each shown as it comes: the text at hand, a web result's page, and its markup."""
-        width, inks, jobs, source = max(10, self.size.width - 1), self.inks, self.state.jobs, self.state.request.source
+        width, palette, jobs, source = (
+            max(10, self.size.width - 1),
+            self.palette,
+            self.state.jobs,
+            self.state.request.source,
+        )
 
         def set_quickly(document: Document, progress: Progress) -> tuple[Document, Sheet]:
             is_quick = markup_size(document) <= _QUICK
-            sheet = rendered_sheet(document, pile.parsed, width, inks, progress) if is_quick else None
-            return document, sheet or plain_sheet(document, pile.parsed, width, progress)
+            sheet = rendered_sheet(document, results.parsed, width, palette, progress) if is_quick else None
+            return document, sheet or plain_sheet(document, results.parsed, width, progress)
 
         def show(made: tuple[Document, Sheet]) -> None:
             document = made[0]
@@ -120,8 +129,10 @@ class Preview(Pane):
             self._set(made[1])
             if markup_size(document) > _QUICK:
                 jobs.start(
-                    "preview", lambda p: rendered_sheet(document, pile.parsed, width, inks, p), swap, delay=_PAUSE
+                    "preview", lambda p: rendered_sheet(document, results.parsed, width, palette, p), swap, delay=_PAUSE
                 )
+
+        reader = self.view.exploration.reader
 
         def swap(sheet: Sheet | None) -> None:
             if sheet is not None:
@@ -135,7 +146,10 @@ class Preview(Pane):
                 jobs.start("preview", work, show, failed=self._tell, delay=_PAUSE)
 
         jobs.start(
-            "preview", lambda progress: set_quickly(pile.documents([index])[0], progress), show_result, title="Reading"
+            "preview",
+            lambda progress: set_quickly(reader.documents([index])[0], progress),
+            show_result,
+            title="Reading",
         )
 
     def _set(self, sheet: Sheet) -> None:
@@ -192,10 +206,10 @@ class Preview(Pane):
 
     def _why(self) -> list[Piece]:
         if (group := self._group) is None:
-            return [("An outlier: it is near no group.", self.inks.quiet)]
+            return [("An outlier: it is near no group.", self.palette.quiet)]
         mark, style = self.chip(group.key)
         degree = group.memberships[group.members == self.view.document][0]
-        shared: list[Piece] = [(" shares ", self.inks.quiet), (line(", ".join(self._reasons)), None)]
+        shared: list[Piece] = [(" shares ", self.palette.quiet), (line(", ".join(self._reasons)), None)]
         return [(f"{mark} {line(group.label)} {degree:.2f}", style), *shared * bool(self._reasons)]
 
 

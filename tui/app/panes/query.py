@@ -12,7 +12,7 @@ from repository.errors import AlphacutError
 from tui.exports.formats import write_whole
 from tui.plain import line
 
-MOST_REMEMBERED = 200
+MAX_REMEMBERED = 200
 
 
 class QueryBox(Input):
@@ -40,7 +40,7 @@ class QueryBox(Input):
     def remember(self) -> None:
         self._back = 0
         if query := self.value.strip():
-            self._history = [*(each for each in _remembered() if each != query), query][-MOST_REMEMBERED:]
+            self._history = [*(each for each in _remembered() if each != query), query][-MAX_REMEMBERED:]
             with suppress(OSError, AlphacutError):  # searching goes on where nothing can be written
                 data_folder().mkdir(0o700, parents=True, exist_ok=True)
                 write_whole(data_folder() / "history.json", json.dumps({"format": 1, "queries": self._history}))

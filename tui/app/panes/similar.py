@@ -16,7 +16,7 @@ class SimilarList(Rows):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "jump", "Jump", tooltip="Select this document")]
     found: tuple[tuple[int, float], ...] = ()
     _asked: tuple[object, ...] = ()
-    _pile: object = None
+    _results: object = None
     _is_known = False
 
     def update(self) -> None:
@@ -24,8 +24,10 @@ class SimilarList(Rows):
         if (asked := (exploration, document)) != self._asked:
             self._asked = asked
             self.state.jobs.cancel("similar")
-            if document is None or self._pile is not exploration.pile:  # else the last list stays, and does not flicker
-                self._pile = exploration.pile
+            if (
+                document is None or self._results is not exploration.results
+            ):  # else the last list stays, and does not flicker
+                self._results = exploration.results
                 self._show(None)
             if document is not None:
                 self.state.jobs.start("similar", lambda _: exploration.similar(document), self._show, delay=0.08)
@@ -35,14 +37,14 @@ class SimilarList(Rows):
         if self.count or not self._is_known:
             return []
         advice = " Lower α with [ to see more." if self.view.alpha else ""
-        return [fitted([(f"None.{advice}", self.inks.quiet)], width)]
+        return [fitted([(f"None.{advice}", self.palette.quiet)], width)]
 
     def draw_row(self, index: int, width: int) -> list[Strip]:
         document, degree = self.found[index]
         exploration = self.view.exploration
         home = exploration.homes[document]
-        mark: Piece = self.chip(exploration.groups[home].key) if home >= 0 else ("○", self.inks.quiet)
-        return [fitted([(f"{degree:.2f} ", self.inks.quiet), mark, (f" {self.view.title(document)}", None)], width)]
+        mark: Piece = self.chip(exploration.groups[home].key) if home >= 0 else ("○", self.palette.quiet)
+        return [fitted([(f"{degree:.2f} ", self.palette.quiet), mark, (f" {self.view.title(document)}", None)], width)]
 
     def pick(self, index: int) -> None:
         self.set_rows(self.count, index)

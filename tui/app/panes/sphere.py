@@ -16,7 +16,7 @@ from tui.app.canvas import Canvas
 from tui.app.globe import Camera, Labels
 from tui.app.lines import shortened
 from tui.app.panes.pane import Pane
-from tui.app.places import ALL, Place, strongest
+from tui.app.places import ALL, TreeNode, strongest
 from tui.app.state import State
 from tui.plain import line
 
@@ -40,12 +40,12 @@ class Sphere(Pane):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.camera = self._goal = Camera()
-        self.labels: list[tuple[int, int, int, Place]] = []
+        self.labels: list[tuple[int, int, int, TreeNode]] = []
         """The column, row and length of each label on the screen."""
         self.dots: dict[tuple[int, int], int] = {}
         """The document that shows in each cell of the near side."""
         self._faced: tuple[object, ...] = ()
-        self._layer: list[Place] = []
+        self._layer: list[TreeNode] = []
         self._homes, self._lots = np.zeros(0, np.intp), np.zeros(0, np.float32)
         self._dragged = False
 
@@ -57,8 +57,8 @@ class Sphere(Pane):
         if (layer := view.layer) != self._layer:
             if layer and self._layer and _parent_key(layer) != _parent_key(self._layer):
                 self._goal, self._faced = replace(self._goal, zoom=self._zoom_for(layer[0].parent)), self._faced[:1]
-            self._layer, self._homes = layer, strongest(layer, len(view.pile))
-            self._lots = np.random.default_rng(0).random(len(view.pile), np.float32)
+            self._layer, self._homes = layer, strongest(layer, len(view.results))
+            self._lots = np.random.default_rng(0).random(len(view.results), np.float32)
         faced = view, view.picked
         if layer and faced != self._faced:
             is_new = not self._faced or self._faced[0] is not view
@@ -78,19 +78,19 @@ class Sphere(Pane):
         if self._layer:
             self._draw_documents(canvas, near=False)
         for x, y in self.camera.graticule(width, height):
-            canvas.marks(x, y, self.inks.fainter, joined=True)
-        canvas.marks(*self.camera.outline(width, height), self.inks.faint, joined=True)
+            canvas.marks(x, y, self.palette.fainter, joined=True)
+        canvas.marks(*self.camera.outline(width, height), self.palette.faint, joined=True)
         if self._layer:
             self._draw_documents(canvas, near=True)
             self._draw_labels(canvas)
         return canvas.strips()
 
     def _draw_documents(self, canvas: Canvas, near: bool) -> None:
-        view, inks = self.view, self.inks
-        chosen = np.zeros(len(view.pile), bool)
+        view, palette = self.view, self.palette
+        chosen = np.zeros(len(view.results), bool)
         chosen[view.place.members] = view.place.key != ALL
         room = _DENSITY * self.camera.radius(canvas.width, canvas.height) ** 2 / (1 if near else 3)
-        drawn = self._lots < np.where(chosen, room / max(1, len(view.place.members)), room / len(view.pile))
+        drawn = self._lots < np.where(chosen, room / max(1, len(view.place.members)), room / len(view.results))
         documents = np.flatnonzero(drawn)
         x, y, depth = self.camera.project(view.exploration.positions[documents], canvas.width, canvas.height)
         seen = np.flatnonzero(((depth >= 0) == near) & (x >= 0) & (x < canvas.width) & (y >= 0) & (y < canvas.height))
@@ -102,24 +102,24 @@ class Sphere(Pane):
             home, is_chosen = divmod(kind, 2)
             colour = view.colours[self._layer[home].key]
             if not near:
-                glyph, style = "·", inks.fainter if home < 0 else inks.far(colour)
+                glyph, style = "·", palette.fainter if home < 0 else palette.far(colour)
             elif home < 0:
-                glyph, style = ("○", inks.strong) if is_chosen else ("·", inks.quiet)
+                glyph, style = ("○", palette.strong) if is_chosen else ("·", palette.quiet)
             else:
-                mark = inks.mark(colour)
-                glyph, style = mark if is_chosen else mark.lower().replace("●", "•"), inks.group(colour)
+                mark = palette.mark(colour)
+                glyph, style = mark if is_chosen else mark.lower().replace("●", "•"), palette.group(colour)
             canvas.marks(x[kinds == kind], y[kinds == kind], style, glyph)
         if near:
             cells = zip(x.astype(int).tolist(), y.astype(int).tolist(), strict=True)
             self.dots = dict(zip(cells, documents.tolist(), strict=True))
 
     def _draw_labels(self, canvas: Canvas) -> None:
-        view, inks, size = self.view, self.inks, (canvas.width, canvas.height)
+        view, palette, size = self.view, self.palette, (canvas.width, canvas.height)
         room = Labels(*size)
         if view.document is not None:
             [x], [y], [depth] = self.camera.project(view.exploration.positions[[view.document]], *size)
             if 0 <= x < canvas.width and 0 <= y < canvas.height:
-                canvas.text(int(x), int(y), "◉", inks.strong if depth >= 0 else inks.quiet)
+                canvas.text(int(x), int(y), "◉", palette.strong if depth >= 0 else palette.quiet)
                 room.reserve(int(x), int(y), 1)
         # The earlier layers stay as landmarks, and are named where there is room.
         lineage = self._layer[0].group.lineage if self._layer[0].group else ()
@@ -135,8 +135,8 @@ class Sphere(Pane):
             if not is_bright and (is_cramped or (depths[at] < 0 and at >= len(self._layer))):
                 continue
             text = shortened(line(place.label), max(20, canvas.width // 3))
-            text = text if inks.hues else f"{inks.mark(colour)} {text}"
-            style = inks.group(colour) + inks.strong if is_bright else inks.far(colour)
+            text = text if palette.hues else f"{palette.mark(colour)} {text}"
+            style = palette.group(colour) + palette.strong if is_bright else palette.far(colour)
             if place is view.place:
                 text, style = f" {text} ", style + Style(reverse=True)
             if spot := room.place(xs[at], ys[at], cell_len(text)):
@@ -152,7 +152,7 @@ class Sphere(Pane):
         x, y, z = view.exploration.positions[view.place.members].sum(axis=0) + 1e-9
         return np.array([x, np.copysign(0.4 * np.hypot(x, z), y), z])  # a globe looks most like one at a slight tilt
 
-    def _zoom_for(self, parent: Place | None) -> float:
+    def _zoom_for(self, parent: TreeNode | None) -> float:
         """Close enough for most of an open group's documents to fill the pane."""
         if parent is None or parent.group is None:
             return 1
@@ -215,5 +215,5 @@ class Sphere(Pane):
             self.view.select_document(document)
 
 
-def _parent_key(layer: list[Place]) -> str | None:
+def _parent_key(layer: list[TreeNode]) -> str | None:
     return layer[0].parent.key if layer[0].parent else None

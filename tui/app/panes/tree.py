@@ -12,7 +12,7 @@ from search.options import Method
 from tui.app.branches import leaves, levels_in
 from tui.app.lines import Piece, fitted
 from tui.app.panes.pane import Rows
-from tui.app.places import ALL, Place
+from tui.app.places import ALL, TreeNode
 from tui.plain import line
 
 _SPLIT_BY = {Method.HSC: "hsc", Method.HSOM: "som"}
@@ -20,7 +20,7 @@ _SPLIT_BY = {Method.HSC: "hsc", Method.HSOM: "som"}
 
 @dataclass(frozen=True)
 class _Node:
-    place: Place
+    place: TreeNode
     guide: str = ""
     origin: str = ""
     """The α at which it joins the groups above it, or the method that split it from its parent."""
@@ -38,32 +38,37 @@ class GroupTree(Rows):
 
     def update(self) -> None:
         view = self.view
-        self._nodes_shown = tuple(self._outline()) if len(view.pile) else ()
+        self._nodes_shown = tuple(self._outline()) if len(view.results) else ()
         method = view.exploration.options.method
         legend = "size · joins at α" if view.exploration.dendrogram else ""
         self.entitle("Groups" if method == Method.ALPHA else f"Groups by {method}", legend)
         places = [node.place for node in self._nodes_shown]
         self.set_rows(len(places), places.index(view.place) if places else -1)
 
-    def outline(self) -> list[Place]:
+    def outline(self) -> list[TreeNode]:
         """The places in the order in which the tree lists them."""
         return [node.place for node in self._outline()]
 
     def draw_row(self, index: int, width: int) -> list[Strip]:
-        node, view, inks = self._nodes_shown[index], self.view, self.inks
+        node, view, palette = self._nodes_shown[index], self.view, self.palette
         place = node.place
         arrow = "▾" if place.key in view.opened else "▸" if place.opens else " "
-        left: list[Piece] = [(node.guide, inks.faint)]
+        left: list[Piece] = [(node.guide, palette.faint)]
         if place.group:
             mark = self.chip(place.key)
-            left += [("✔", mark[1] or inks.strong) if place.key in view.marked else mark, (f"{arrow} ", inks.quiet)]
-            left.append((line(place.label), inks.strong if place.key in view.marked else None))
+            left += [
+                ("✔", mark[1] or palette.strong) if place.key in view.marked else mark,
+                (f"{arrow} ", palette.quiet),
+            ]
+            left.append((line(place.label), palette.strong if place.key in view.marked else None))
         else:
-            left.append((line(place.label), inks.strong if place.key == ALL else inks.quiet))
-            left.append((f" {arrow}" * place.opens, inks.quiet))
+            left.append((line(place.label), palette.strong if place.key == ALL else palette.quiet))
+            left.append((f" {arrow}" * place.opens, palette.quiet))
         return [
             fitted(
-                left, width, [(f" {len(place.members):,}", None), (f"{node.origin:>{self._decimals + 2}}", inks.quiet)]
+                left,
+                width,
+                [(f" {len(place.members):,}", None), (f"{node.origin:>{self._decimals + 2}}", palette.quiet)],
             )
         ]
 

@@ -1,0 +1,160 @@
+"""Turns documents into analysed words: the form in which they are stored, matched as phrases and grouped."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from repository.analysis.languages import detect, stems
+from repository.analysis.stop_words import stop_words
+from repository.analysis.tokens import Tokens, fold, pieces, tokenise
+from repository.documents import Document, Zone
+
+VERSION = 2
+"""Raise it when the same document would be analysed differently: indexes are then made again."""
+WORD = np.dtype([("term", "<u4"), ("form", "<u4"), ("flags", "<u2")])
+"""A word as grouping counts it: hashes of its stem and of its folded form, and the flags below. They need no shared
+vocabulary, but two words may share one, so nothing is matched by them. Word i is token i of `full_text(document)`."""
+
+BATCH_CHARACTERS = 2_000_000
+
+STOP = 1
+NUMBER = 2  # starts with a digit
+BREAK = 4  # follows punctuation or a line end
+TITLE = 8
+CAPITAL = 16
+HEADING = 32
+QUOTED = 64
+BOILERPLATE = 128
+CONTINUES = 256  # in a script without spaces, a character that belongs to one word with the character before
+_ZONE_FLAGS = {"heading": HEADING, "quoted": QUOTED, "boilerplate": BOILERPLATE}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """The words of some documents, end to end, as `tokens.bounds` divides them."""
+
+    tokens: Tokens
+    words: np.ndarray
+    languages: list[str]
+    senses: np.ndarray
+    """Each word's index in `folded` and `stems`, which have a row for each spelling in each language."""
+    folded: list[str]
+    stems: list[str]
+
+    def packed(self) -> list[bytes]:
+        """Each document's words, as `Entry.words` holds them."""
+        data = self.words.tobytes()
+        return [data[start:end] for start, end in pairwise((self.tokens.bounds * WORD.itemsize).tolist())]
+
+
+def full_text(document: Document) -> str:
+    return f"{document.title}\n{document.text}"
+
+
+def terms(stemmed: Sequence[str]) -> np.ndarray:
+    """The numbers that stand for stems in `WORD`."""
+    return np.fromiter(map(zlib.crc32, map(str.encode, stemmed)), np.uint32, len(stemmed))
+
+
+def analyse(documents: Sequence[Document]) -> Analysis:
+    """Analyses a batch. It is fastest at about a megabyte of text, and needs some 20 bytes a character."""
+    texts = [full_text(document) for document in documents]
+    tokens = tokenise(texts)
+    folded = [word.lower() if word.isascii() else fold(word) for word in tokens.spellings]  # spares most calls
+    languages = [document.language for document in documents]
+    if not all(languages):
+        languages = [given or found for given, found in zip(languages, detect(texts, tokens, folded), strict=True)]
+
+    lengths = np.diff(tokens.bounds)
+    names = sorted(set(languages))
+    language_of = np.repeat(np.array([names.index(language) for language in languages], np.int16), lengths)
+    senses = np.empty_like(tokens.forms)
+    forms: list[str] = []
+    stemmed: list[str] = []
+    marks = [np.zeros(0, np.uint8)]
+    shapes = _shapes(tokens.spellings, folded)
+    for number, language in enumerate(names):
+        here = language_of == number
+        used = np.zeros(len(folded), bool)
+        used[tokens.forms[here]] = True
+        senses[here] = (np.cumsum(used) + len(forms) - 1)[tokens.forms[here]]
+        own = [folded[form] for form in np.flatnonzero(used).tolist()]
+        marks.append(shapes[used] | np.fromiter(map(stop_words(language).__contains__, own), np.uint8, len(own)))
+        forms += own
+        stemmed += stems(own, language)
+
+    in_title = tokens.starts < np.repeat([len(document.title) for document in documents], lengths)
+    words = np.empty(len(senses), WORD)
+    words["term"] = terms(stemmed)[senses]
+    words["flags"] = np.concatenate(marks)[senses] | tokens.breaks * np.uint8(BREAK) | in_title * np.uint8(TITLE)
+    words["form"] = terms(forms)[senses]
+    words["flags"] |= _zone_flags(documents, tokens)
+    return Analysis(tokens, words, languages, senses, forms, stemmed)
+
+
+def analysed(documents: Sequence[Document]) -> Iterator[tuple[list[int], Analysis]]:
+    """Analyses any amount of text in bounded memory. Each analysis comes with the index of each of its documents.
+
+    A long document comes in pieces, whose words add up to its own. They all get the language of the first.
+    """
+    owners: list[int] = []
+    parts: list[Document] = []
+    size = 0
+    for owner, document in enumerate(documents):
+        for start, end in pieces(document.text, BATCH_CHARACTERS):
+            if parts and (start or size + end - start > BATCH_CHARACTERS):
+                analysis = analyse(parts)
+                yield owners, analysis
+                owners, parts, size = [], [], 0
+                if start:
+                    document = replace(document, title="", title_zones=(), language=analysis.languages[-1])
+            owners.append(owner)
+            parts.append(excerpt(document, start, end))
+            size += end - start
+    if parts:
+        yield owners, analyse(parts)
+
+
+def analysed_words(documents: Sequence[Document]) -> tuple[list[Document], list[bytes]]:
+    """The documents with their languages filled in, and each one's `Entry.words`."""
+    known = list(documents)
+    words = [b""] * len(documents)
+    for owners, analysis in analysed(documents):
+        for owner, language, packed in zip(owners, analysis.languages, analysis.packed(), strict=True):
+            if known[owner].language != language:
+                known[owner] = replace(known[owner], language=language)
+            words[owner] += packed
+    return known, words
+
+
+def excerpt(document: Document, start: int, end: int) -> Document:
+    """The document with only a span of its text, and the zones that lie in it."""
+    if start == 0 and end >= len(document.text):
+        return document
+    inside = (zone for zone in document.zones if zone.start < end and zone.end > start)
+    zones = tuple(Zone(max(zone.start - start, 0), min(zone.end, end) - start, zone.kind) for zone in inside)
+    return replace(document, text=document.text[start:end], zones=zones)
+
+
+def _zone_flags(documents: Sequence[Document], tokens: Tokens) -> np.ndarray:
+    """Each word's flags for the zones in which it starts."""
+    flags = np.zeros(len(tokens.starts), np.uint16)
+    for document, (first, last) in zip(documents, pairwise(tokens.bounds.tolist()), strict=True):
+        for zones, shift in (document.title_zones, 0), (document.zones, len(document.title) + 1):
+            if zones:
+                spans = first + tokens.starts[first:last].searchsorted(
+                    [(z.start + shift, z.end + shift) for z in zones]
+                )
+                for zone, (start, end) in zip(zones, spans.tolist(), strict=True):
+                    flags[start:end] |= _ZONE_FLAGS[zone.kind]
+    return flags
+
+
+def _shapes(spellings: list[str], folded: list[str]) -> np.ndarray:
+    first = np.array(folded, "U1").view(np.uint32)
+    number = (first >= ord("0")) & (first <= ord("9"))
+    capital = ~np.fromiter(map(str.islower, spellings), bool, len(folded))
+    return (number * NUMBER | capital * CAPITAL).astype(np.uint8)

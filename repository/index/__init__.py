@@ -1,0 +1,1 @@
+"""The indexes that answer queries: Whoosh on this machine, or OpenSearch."""

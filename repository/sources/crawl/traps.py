@@ -1,0 +1,48 @@
+"""Notices where a site makes up pages without end, as a calendar does.
+
+A page repeats another if they differ only in their numbers. Once many URLs of one shape have turned out to repeat,
+those to which only repeating pages link are left. Whatever an index or any other real page links to is still read.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from repository.sources.crawl.frontier import Page
+
+MAX_REPEATS = 200
+_NUMBERED = re.compile(r".*\d.*")
+
+
+class Traps:
+    def __init__(self, pages: Collection[Page]) -> None:
+        self._outlines = {page.outline for page in pages}
+        self._repeats = Counter(_shape(page.url) for page in pages if page.repeats)
+        self._reported: set[object] = set()
+
+    def notice(self, page: Page, outline: str) -> None:
+        """Takes note of a page that was just read."""
+        if outline != page.outline:
+            repeats = outline in self._outlines
+            self._repeats[_shape(page.url)] += repeats - page.repeats
+            self._outlines.add(outline)
+            page.outline, page.repeats = outline, repeats
+
+    def holds(self, page: Page) -> bool:
+        return page.doubtful and not page.visited and self._repeats[_shape(page.url)] >= MAX_REPEATS
+
+    def reason(self, page: Page) -> str:
+        """Given for one page of each trap only."""
+        shape = _shape(page.url)
+        if shape in self._reported:
+            return ""
+        self._reported.add(shape)
+        return f"left, with others like it: {MAX_REPEATS} such pages differ only in their numbers, as in a calendar"
+
+
+def _shape(url: str) -> object:
+    """Sets, so that /a/b/a/b and ?x=1&x=2 have the shapes of their shorter forms."""
+    parts = urlsplit(url)
+    folders = frozenset(_NUMBERED.sub("0", folder) for folder in parts.path.split("/"))
+    return parts.netloc, folders, frozenset(_NUMBERED.sub("0", pair.split("=")[0]) for pair in parts.query.split("&"))

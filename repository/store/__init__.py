@@ -1,0 +1,1 @@
+"""A collection's SQLite file: its documents, its manifest and their migrations."""

@@ -1,0 +1,77 @@
+"""Recasts term vectors so that their inner products measure more than shared words."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from clustering.vectors import unit, unit_sparse
+from repository.analysis.analyser import analyse, terms
+from repository.progress import Progress
+from search.features.vocabulary import Vocabulary, strongest
+from search.query.result_reader import ResultReader
+
+_LSA_DIMENSIONS = 100
+_EMBEDDING_SHARE = 0.25
+_WORDNET_TERMS = 200
+_WORDNET_CHARACTERS = 20_000  # of each document are read for the spellings of the terms
+_BATCH = 250
+
+
+def latent(vectors: sparse.csr_array, learnt: int) -> sparse.csr_array:
+    """Latent semantic analysis, on the first `learnt` documents."""
+    from sklearn.utils.extmath import randomized_svd
+
+    dimensions = min(_LSA_DIMENSIONS, max(2, learnt // 5), learnt, vectors.shape[1])
+    if dimensions < 2:
+        return vectors
+    axes = randomized_svd(vectors[:learnt], dimensions, n_iter=4, random_state=0)[2]
+    reduced = vectors @ axes.T
+    reduced[np.linalg.norm(reduced, axis=1) < 1e-4] = 0
+    return sparse.csr_array(unit(reduced))
+
+
+def with_synonyms(
+    vectors: sparse.csr_array,
+    vocabulary: Vocabulary,
+    reader: ResultReader,
+    indices: np.ndarray,
+    learnt: int,
+    progress: Progress,
+) -> sparse.csr_array:
+    """Lends each word of an English document to the words near it in WordNet."""
+    from search.wordnet import word_similarity
+
+    english: list[bool] = []
+    forms: dict[int, str] = {}
+    for start in range(0, len(indices), _BATCH):
+        documents = reader.documents(indices[start : start + _BATCH])
+        english += [document.language == "en" for document in documents]
+        if start < learnt:
+            openings = [replace(d, text=d.text[:_WORDNET_CHARACTERS]) for d in documents if d.language == "en"]
+            analysis = analyse(openings)
+            for term, form in zip(terms(analysis.stems).tolist(), analysis.folded, strict=True):
+                if (len(form), form) <= (len(known := forms.get(term, form)), known):
+                    forms[term] = form
+    columns = np.flatnonzero(np.isin(vocabulary.terms, list(forms)))
+    if not len(columns):
+        return vectors
+    near = word_similarity([forms[term] for term in vocabulary.terms[columns].tolist()], progress).tocoo()
+    apart = near.row != near.col
+    rows, others, values = near.row[apart], near.col[apart], near.data[apart] ** 2
+    values /= np.maximum(np.sqrt(np.bincount(rows, values**2)), 1)[rows]  # a word with many kin lends no more in all
+    lent = sparse.csr_array((values, (columns[rows], columns[others])), shape=(vectors.shape[1],) * 2, dtype=np.float32)
+    widened = sparse.csr_array(vectors + (vectors * np.array(english)[:, None]) @ lent)
+    return unit_sparse(strongest(widened, _WORDNET_TERMS))
+
+
+def with_embeddings(
+    vectors: sparse.csr_array, reader: ResultReader, indices: np.ndarray, model: str, progress: Progress
+) -> sparse.csr_array:
+    """Blends in the cosine of embeddings, less most of what all the documents have in common."""
+    from search.features.embedding import embeddings
+
+    meanings = embeddings(reader, indices, model, progress)
+    meanings = unit(meanings - meanings.mean(axis=0) * 0.6)
+    parts = vectors * (1 - _EMBEDDING_SHARE) ** 0.5, sparse.csr_array(meanings * _EMBEDDING_SHARE**0.5)
+    return sparse.hstack(parts, format="csr", dtype=np.float32)

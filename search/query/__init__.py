@@ -1,0 +1,1 @@
+"""A typed query becomes a result set: parser, look-up and snippets."""

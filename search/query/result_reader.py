@@ -1,0 +1,40 @@
+"""Reads what a result set does not hold: the texts of a collection's documents and, if they are many, their words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from repository.collection import Collection
+from repository.documents import Document
+from search.query.result_set import MAX_HELD, ResultSet
+
+
+@dataclass(frozen=True)
+class ResultReader:
+    results: ResultSet
+    collection: Collection | None = None
+    """None for results that hold their own documents."""
+
+    def documents(self, indices: Sequence[int] | np.ndarray) -> list[Document]:
+        keys = [self.results.entries[index].key for index in indices]
+        if self.collection is None:
+            return [self.results.documents[int(key)] for key in keys]
+        return self.collection.documents(keys)
+
+    def words(self, indices: np.ndarray) -> list[bytes]:
+        """Some documents' analysed words, from the collection where the result set is too large to hold them."""
+        entries = [self.results.entries[index] for index in indices.tolist()]
+        if self.collection is None or all(entry.words for entry in entries):
+            return [entry.words for entry in entries]
+        return self.collection.words([entry.key for entry in entries])
+
+    def draw(self, indices: np.ndarray) -> np.ndarray:
+        """Whether each of some documents is in a seeded sample of MAX_HELD of them."""
+        results, collection = self.results, self.collection
+        if len(indices) <= MAX_HELD:
+            return np.ones(len(indices), bool)
+        if collection is not None and len(indices) == results.total == collection.match(results.parsed, 1).total:
+            keys = set(collection.sample(results.parsed, MAX_HELD, seed=0))
+            return np.array([results.entries[index].key in keys for index in indices.tolist()])
+        return np.random.default_rng(0).permutation(len(indices)) < MAX_HELD

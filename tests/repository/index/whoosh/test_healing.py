@@ -1,0 +1,99 @@
+"""An index that is missing, damaged or behind heals from the store, and stays small."""
+
+import errno
+import os
+import shutil
+from contextlib import closing
+
+import pytest
+
+from repository.catalog import collection_folder, open_collection, writing
+from repository.documents import Document
+from repository.index.whoosh import segments
+from repository.progress import SILENT
+from repository.store.manifest import Item, Source
+from search.query.lookup import look_up
+from tests.repository.filling import found, put
+
+
+@pytest.fixture
+def index():
+    put(["fern", "fern moss"])
+    put(["moss", "ferns"])
+    return collection_folder("default") / "index"
+
+
+def _zeroed(path):
+    path.write_bytes(bytes(path.stat().st_size))
+
+
+def _one_count_changed(path):
+    path.write_bytes(path.read_bytes().replace(b"t(M\1\0", b"t(M\0\0"))
+
+
+@pytest.mark.parametrize("damage", [os.unlink, lambda path: os.truncate(path, 9), _zeroed, _one_count_changed])
+@pytest.mark.parametrize("is_open", [False, True])
+def test_damage_heals(index, damage, is_open):
+    before = found("fern")
+    with closing(open_collection("default")) as collection:
+        if is_open:
+            look_up(collection, "moss", None)
+        damaged = set(index.iterdir())
+        for path in damaged:
+            damage(path)
+        assert [entry.id for entry in look_up(collection, "fern", None).entries] == before
+    assert found("fern") == before
+    assert is_open or not damaged & set(index.iterdir())
+
+
+@pytest.mark.parametrize(("damage", "updated"), [(_zeroed, False), (_one_count_changed, True)])
+def test_damage_that_leaves_size_and_time_heals_when_it_shows_or_at_the_next_update(index, damage, updated):
+    for path in index.iterdir():
+        before = path.stat()
+        damage(path)
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    if updated:
+        put([])
+    assert len(found("fern")) == 3
+
+
+def test_a_missing_folder_heals(index):
+    shutil.rmtree(index)
+    assert len(found("fern")) == 3
+    assert any(index.iterdir())
+
+
+def test_searches_work_when_the_index_cannot_be_written(index, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    shutil.rmtree(index)
+    monkeypatch.setattr(os, "fsync", full)
+    assert len(found("fern")) == 3
+    assert not any(index.iterdir())
+
+
+def test_searches_see_what_a_running_writer_has_saved(index):
+    with writing("default", SILENT) as writer:
+        writer.manifest.save(Source("more", "saved"))
+        writer.put("more", [Item("new", documents=[Document("new", "", "a new fern")])])
+        assert "new" in found("fern")
+        shutil.rmtree(index)
+        assert len(found("fern")) == 4
+    assert len(found("fern")) == 4
+
+
+def test_many_small_changes_leave_few_segments():
+    for number in range(30):
+        put([f"fern {number}"])
+    assert len(found("fern")) == 30
+    assert len(list((collection_folder("default") / "index").glob("*.trm"))) < segments._MERGED_AT_ONCE
+
+
+def test_nothing_is_left_of_removed_documents():
+    put([f"confidential {number}" for number in range(300)])
+    with writing("default", SILENT) as writer:
+        writer.remove("test")
+    files = [path for path in collection_folder("default").rglob("*") if path.is_file()]
+    assert [path.name for path in files if b"confidential" in path.read_bytes()] == []
+    assert files

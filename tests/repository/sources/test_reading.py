@@ -1,0 +1,68 @@
+"""One bad file never stops a run, whatever it does to its parser."""
+
+from pathlib import Path
+
+import psutil
+import pytest
+
+from repository import upkeep
+from repository.progress import SILENT, Progress
+from repository.readers import workers
+from repository.sources import reading
+from tests.repository.filling import found
+from tests.repository.sources.parsers import misbehaving
+
+
+@pytest.fixture(autouse=True)
+def parser(monkeypatch):
+    monkeypatch.setattr(reading, "read_file", misbehaving)
+
+
+def fill(folder, *names):
+    for name in names:
+        (folder / f"{name}.txt").write_text(f"The text of {name}.")
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"), [("hangs", "did not finish"), ("crashes", "crashed"), ("raises", "xref"), ("grows", "memory")]
+)
+def test_a_bad_file_is_skipped_and_its_neighbours_are_read(tmp_path, monkeypatch, name, reason):
+    if name == "hangs":
+        monkeypatch.setattr(reading, "PARSER_SECONDS", 2)
+    monkeypatch.setattr(workers, "MAX_MEMORY", 200 * 2**20)
+    fill(tmp_path, "a", name, "prints", "z")
+    upkeep.add("default", [tmp_path], SILENT)
+    assert sorted(Path(path).stem for path in found("text")) == ["a", "prints", "z"]
+    (skipped,) = upkeep.status("default").skipped
+    assert Path(skipped.location).stem == name
+    assert reason in skipped.reason
+
+
+def test_a_huge_text_is_read_by_itself(tmp_path):
+    fill(tmp_path, "a", "z")
+    (tmp_path / "huge.txt").write_text(("filler" + " " * 70 + "\n") * 110_000 + "The last text.")
+    assert upkeep.add("default", [tmp_path], SILENT).documents == len(found("text")) == 3
+
+
+def test_cancelling_stops_a_hung_parser(tmp_path):
+    class Cancelled(Exception):
+        pass
+
+    class Cancelling(Progress):
+        def step(self, task, done, total):
+            if set(psutil.Process().children()) - before:
+                raise Cancelled
+
+    fill(tmp_path, "hangs")
+    before = set(psutil.Process().children())
+    with pytest.raises(Cancelled):
+        upkeep.add("default", [tmp_path], Cancelling())
+    assert set(psutil.Process().children()) <= before
+
+
+def test_files_in_the_current_folder_are_not_imported(tmp_path, monkeypatch):
+    for module in ("pickle", "signal", "repository", "search"):
+        (tmp_path / f"{module}.py").write_text("raise SystemExit('fern')")
+    monkeypatch.chdir(tmp_path)
+    upkeep.add("default", [Path()], SILENT)
+    assert len(found("fern")) == 4

@@ -1,0 +1,71 @@
+"""Which files a walk finds."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from repository.errors import UsageError
+from repository.sources.walk import Found, Unlisted, walk
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links and pipes")
+
+
+def make(root, *names, **files):
+    for name, text in {**dict.fromkeys(names, "x"), **files}.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+
+
+def listed(root, *exclude):
+    return sorted(Path(found.path).relative_to(root).as_posix() for found in walk(root, exclude))
+
+
+def test_gives_size_and_time_of_a_file_or_of_the_files_in_a_folder(tmp_path):
+    path = tmp_path / "a.txt"
+    path.write_text("four")
+    expected = [Found(str(path), 4, path.stat().st_mtime_ns)]
+    assert list(walk(tmp_path)) == list(walk(path)) == expected
+
+
+def test_leaves_out_hidden_files_and_tool_folders_unless_they_are_the_root(tmp_path):
+    make(tmp_path, "a", ".env", ".git/HEAD", "web/node_modules/b", "env/pyvenv.cfg", "env/c", "~$draft.docx")
+    assert listed(tmp_path) == ["a"]
+    assert listed(tmp_path / ".git") == ["HEAD"]
+
+
+def test_a_nested_gitignore_overrides_the_one_above(tmp_path):
+    make(tmp_path, "a.log", "top", "build/x", "sub/top", "sub/b.log", "sub/keep.log", "sub/own", "other/own")
+    make(tmp_path, **{".gitignore": "*.log\n/top\nbuild/\nbad\\\n", "sub/.gitignore": "!keep.log\n/own\n"})
+    assert listed(tmp_path) == ["other/own", "sub/keep.log", "sub/top"]
+
+
+def test_exclude_wins_over_gitignore(tmp_path):
+    make(tmp_path, "a.txt", "b.md", "drafts/c.txt", **{".gitignore": "!b.md\n"})
+    assert listed(tmp_path, "*.md", "drafts") == ["a.txt"]
+    with pytest.raises(UsageError, match="not a valid pattern"):
+        listed(tmp_path, "bad\\")
+
+
+@posix
+def test_links_and_pipes_do_no_harm(tmp_path):
+    make(tmp_path, "root/z/a", "root/.private/b", "beside/secret", "shelf/c")
+    root = tmp_path / "root"
+    links = {"up": "..", "z/loop": "..", "alias": "z/a", "private": ".private", "shelf": "../shelf"}
+    for name, target in links.items():
+        (root / name).symlink_to(target)
+    os.mkfifo(root / "pipe")
+    assert listed(root) == ["shelf/c", "z/a"]
+
+
+def test_what_cannot_be_listed_is_not_taken_for_empty(tmp_path, monkeypatch):
+    assert list(walk(tmp_path)) == []
+    assert [type(found) for found in walk(tmp_path / "unmounted")] == [Unlisted]
+
+    def denied(path):  # permissions do not bind root, who may be running the tests
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", denied)
+        assert list(walk(tmp_path)) == [Unlisted(str(tmp_path), "permission denied")]
