@@ -9,10 +9,12 @@ from scipy import sparse
 from clustering.vectors import shares
 from repository.analysis.analyser import TITLE
 from repository.analysis.tokens import fold
+from repository.documents import Entry
 from search.features.token_stream import TokenStream
 from search.features.vocabulary import Vocabulary
 from search.labels.phrases import LONGEST, Phrases, find_phrases
 from search.labels.scoring import phrase_scores, spelling_score
+from search.labels.sentences import best_sentence
 from search.labels.spelling import Fetch, spell, usual_occurrences
 from search.spaces.space import Name
 
@@ -24,7 +26,14 @@ _NAMELESS = "Miscellaneous"
 
 
 class Namer:
-    def __init__(self, words: TokenStream, vocabulary: Vocabulary, vectors: sparse.csr_array, fetch: Fetch) -> None:
+    def __init__(
+        self,
+        words: TokenStream,
+        vocabulary: Vocabulary,
+        vectors: sparse.csr_array,
+        fetch: Fetch,
+        entries: Sequence[Entry] = (),
+    ) -> None:
         self._words, self._vocabulary, self._fetch = words, vocabulary, fetch
         places = np.flatnonzero(words.flags & TITLE)
         columns = vocabulary.columns(words.terms[places])
@@ -67,6 +76,20 @@ class Namer:
             terms = [text for phrase, text in offers[group].items() if phrases.lengths[phrase] == 1]
             names[group] = Name(label, tuple(terms[:_TERMS]))
         return [names[group] for group in range(len(names))]
+
+    def sentences(self, memberships: np.ndarray, names: Sequence[Name]) -> list[str]:
+        """For each group, the most telling sentence of its typical members, or "" if they have no whole one."""
+        salience = self._salience(memberships)
+        chosen = []
+        for own, weights in zip(memberships.T, salience, strict=True):
+            typicality = own * (weights @ self._texts)
+            rows = np.argsort(-typicality, kind="stable")[: min(4, np.count_nonzero(own))]
+            found = [(0.0, "")]
+            for row, document in zip(rows.tolist(), self._fetch(rows), strict=True):
+                columns = self._vocabulary.columns(self._words.terms[slice(*self._words.bounds[row : row + 2])])
+                found.append(best_sentence(document, self._words, row, np.append(weights, 0)[columns]))
+            chosen.append(max(found)[1])
+        return chosen
 
     def shared(self, document: TokenStream, memberships: np.ndarray) -> list[str]:
         """The terms that a document has in common with a group, those that bind it most first."""
