@@ -6,20 +6,22 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.screen import Screen
 
 from search.options import Options
+from tui.app.dialogs import Commands
 from tui.app.explorer import Explorer
 from tui.app.keys import BY_NAME
 from tui.app.palette import THEMES
 from tui.app.sources import Source
 from tui.app.state import State
+from tui.app.typeahead import TypeaheadApp
 from tui.plain import line
 from tui.settings import Settings
 
 
-class Alphacut(App[None]):
+class Alphacut(TypeaheadApp):
     TITLE = "alphacut"
     CSS_PATH = Path(__file__).with_name("app.tcss")
 
@@ -53,6 +55,10 @@ class Alphacut(App[None]):
                 yield SystemCommand(
                     action.about, f"key: {key}".replace("[", r"\["), partial(self.explorer.action_do, name)
                 )
+
+    def action_command_palette(self) -> None:
+        if self.screen is self.explorer:
+            self.push_screen(Commands())
 
     def _tell(self, message: str) -> None:
         self.notify(line(message), markup=False)

@@ -8,10 +8,12 @@ from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.suggester import Suggester
 from textual.widgets import Input, OptionList, Static
 
@@ -20,7 +22,18 @@ from tui.plain import line
 _Answer = TypeVar("_Answer")
 
 
-class Dialog(ModalScreen[_Answer | None]):
+class _ClosesOnce(Screen[_Answer]):
+    """Ignores a second request to close, which would close the screen behind it."""
+
+    def dismiss(self, result: _Answer | None = None) -> AwaitComplete:
+        return super().dismiss(result) if self.app.screen_stack[-1:] == [self] else AwaitComplete.nothing()
+
+
+class Commands(CommandPalette, _ClosesOnce[None]):
+    """Textual's command palette."""
+
+
+class Dialog(ModalScreen[_Answer | None], _ClosesOnce[_Answer | None]):
     """Gives None when it is cancelled, by Escape or a click outside it."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Cancel")]

@@ -7,6 +7,8 @@ import shutil
 from contextlib import asynccontextmanager
 
 import pytest
+from textual import events
+from textual.keys import _character_to_key
 
 from repository import upkeep
 from repository.progress import SILENT
@@ -72,6 +74,7 @@ class User:
         """Until all slow work has ended and is drawn."""
         async with asyncio.timeout(120):
             await self.pilot.pause(0.001)
+            await self.app.typeahead.join()
             while self.state.jobs.running:
                 await self.pilot.pause(0.005)
             await self.pilot.pause(0.001)
@@ -80,6 +83,18 @@ class User:
         for key in keys:
             await self.pilot.press(key)
             await self.wait()
+
+    async def burst(self, *inputs):
+        """Sends keys, and clicks given as a column and a row, all at once, as one write to the terminal does."""
+        for each in inputs:
+            if isinstance(each, str):
+                self.app.post_message(
+                    events.Key(_character_to_key(each), each) if len(each) == 1 else events.Key(each, None)
+                )
+            else:
+                for kind in (events.MouseMove, events.MouseDown, events.MouseUp):
+                    self.app.post_message(kind(None, *each, 0, 0, 1, False, False, False))
+        await self.wait()
 
     async def fill(self, text):
         """Replaces the text of the box that has the focus, and presses Enter."""

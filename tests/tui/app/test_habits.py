@@ -65,7 +65,6 @@ async def test_help_the_palette_the_footer_and_themes(using):
         await user.press("question_mark")
         assert "Take in four times as many matches" in user.text()
         await user.press("escape", "ctrl+p", *"themes")
-        await user.app.workers.wait_for_complete()
         await user.pilot.pause(0.3)
         await user.press("enter")
         assert user.app.theme == "light"
