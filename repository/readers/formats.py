@@ -1,4 +1,4 @@
-"""Picks the reader for a file or a fetched page, by its name or else by its first bytes."""
+"""Reads a file, a member or a fetched page with the reader that its name, or else its first bytes, call for."""
 
 import gzip
 import importlib
@@ -7,135 +7,123 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 from typing import IO
 from urllib.parse import unquote, urlsplit
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
-from repository.readers.raw import RawDocument, decode, read_limited
-
-
-def _by_suffix(**suffixes: str) -> dict[str, str]:
-    return {suffix: name for name, listed in suffixes.items() for suffix in listed.split()}
-
-
-# A reader is a module of this package with `read(raw)`, which yields documents.
-_READERS = _by_suffix(
-    text="txt text",
-    markdown="md markdown mdown mkd mdx rmd qmd",
-    rst="rst rest",
-    html="html htm xhtml shtml",
-    pdf="pdf",
-    docx="docx docm dotx",
-    odt="odt ott",
-    epub="epub",
-    mail="eml",
-    mbox="mbox mbx",
-    jsonl="jsonl ndjson",
-    json="json",
-    delimited="csv tsv tab",
-    npy="npy",
+from repository.readers.declaration import Format, Sample
+from repository.readers.page import Link as Link
+from repository.readers.page import Page as Page
+from repository.readers.raw import WHOLE, RawDocument, Share, Unpacking, read_limited
+from repository.readers.registry import (
+    BY_MEDIA_TYPE,
+    BY_SUFFIX,
+    CONVERSIONS,
+    FORMATS,
+    candidates,
+    suffix_of,
+    unread_kind,
 )
-_MEDIA_TYPES = {
-    "text/html": "html",
-    "application/xhtml+xml": "html",
-    "text/plain": "text",
-    "text/markdown": "markdown",
-    "text/x-rst": "rst",
-    "application/pdf": "pdf",
-    "application/epub+zip": "epub",
-    "application/vnd.oasis.opendocument.text": "odt",
-    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
-}
-# People will miss these, so they are listed as skipped, with a way out.
-_SAVE_AS = _by_suffix(DOCX="doc rtf pages wpd", PDF="ppt pptx odp djvu mobi ps xps", CSV="xls xlsx ods", EML="msg")
-_NOT_DOCUMENTS = _by_suffix(
-    pictures="png jpg jpeg gif bmp ico webp tif tiff heic avif svg svgz psd xcf eps raw cr2 nef",
-    recordings="mp3 mp4 m4a m4v wav flac ogg opus aac avi mov mkv webm wmv mpg mpeg",
-    archives="zip tar tgz bz2 xz zst 7z rar jar whl deb rpm dmg iso img apk",
-    programs="exe dll so dylib o a lib class pyc pyo wasm bin mo",
-    data="db sqlite sqlite3 npy npz pkl pickle parquet h5 pt onnx safetensors inv",
-    page_assets="css js mjs map woff woff2 ttf otf eot",
-)
+from repository.readers.text_formats import TEXT
+
 _CONTROLS = re.compile("[\x00-\x07\x0e-\x19\x1c-\x1f\ufffd]")
-_HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
-_HEAD_BYTES = 8192
-
-
-@dataclass(frozen=True)
-class Link:
-    href: str
-    """As the page spells it."""
-    nofollow: bool = False
-
-
-@dataclass(frozen=True)
-class Page:
-    """What a fetched page holds. A page with no text can still have links."""
-
-    document: Document | None
-    reason: str = ""
-    """Why there is no document."""
-    links: tuple[Link, ...] = ()
-    base: str = ""
-    canonical: str = ""
-    robots: frozenset[str] = frozenset()
-    """The words of its robots meta tags, in lower case."""
+_GZIP = b"\x1f\x8b"
 
 
 def is_readable(path: str) -> bool:
     """Whether a file of this name may hold a document."""
-    return _suffix(path) not in _NOT_DOCUMENTS
+    return not unread_kind(path)
 
 
 def reads_media_type(media_type: str) -> bool:
-    return media_type.lower() in _MEDIA_TYPES
+    return media_type.lower() in BY_MEDIA_TYPE
 
 
-def read_file(path: Path, text_column: str | None = None) -> Iterator[Document | Skipped]:
-    """The file's documents, and the records in it that give none. Raises UnreadableError with the reason."""
+def read_file(
+    path: Path, text_column: str | None = None, *, named: bool = False, share: Share = WHOLE
+) -> Iterator[Document | Skipped]:
+    """The file's documents, and the parts of it that give none. Raises UnreadableError with the reason."""
     with opened(path, text_column) as (reader, raw):
-        yield from read(reader, raw)
+        if share.worker == 0 or FORMATS[reader].divisible:
+            yield from read(reader, replace(raw, named=named, share=share if FORMATS[reader].divisible else WHOLE))
 
 
 def read_page(data: bytes, url: str, media_type: str, charset: str | None = None) -> Page:
     """Reads a page's body. Raises UnreadableError with the reason."""
-    if not reads_media_type(media_type):
+    if not (format := BY_MEDIA_TYPE.get(media_type.lower())):
         raise UnreadableError(f"the type {media_type} is not read")
-    reader = _MEDIA_TYPES[media_type.lower()]
     name = unquote(urlsplit(url).path.rstrip("/").rpartition("/")[2]) or url
-    raw = RawDocument(io.BytesIO(data), url, name, charset)
+    raw = RawDocument(io.BytesIO(data), url, _stem(name), charset, reader=_label(format))
     with _reasons():
-        if reader == "html":
-            from repository.readers.html import read_with_links
-
-            return read_with_links(raw)
-        return Page(next(found for found in read(reader, raw) if isinstance(found, Document)))
+        if format.name == "html":
+            return _module(format).read_with_links(raw)
+        for found in read(format.name, raw):
+            if isinstance(found, Document):
+                return Page(found)
+    raise UnreadableError("no text")
 
 
 def read(reader: str, raw: RawDocument) -> Iterator[Document | Skipped]:
-    return importlib.import_module(f"{__package__}.{reader}").read(raw)
+    """Reads with the format of that name."""
+    format = FORMATS[reader]
+    return _module(format).read(replace(raw, reader=_label(format)))
 
 
 @contextmanager
 def opened(path: Path, text_column: str | None = None) -> Iterator[tuple[str, RawDocument]]:
-    """The name of the file's reader, and the file, unpacked. A failure inside becomes an UnreadableError."""
-    suffix = _suffix(path.name)
-    if suffix in _SAVE_AS:
-        raise UnreadableError(f".{suffix} files are not read: save it as {_SAVE_AS[suffix]}")
+    """The name of the file's format, and the file, decompressed. A failure inside becomes an UnreadableError."""
+    with _reasons(), path.open("rb") as file:
+        stream: IO[bytes] = file if file.seekable() else io.BytesIO(read_limited(file))  # a pipe
+        unpacking = Unpacking(packed=stream.seek(0, io.SEEK_END))
+        with identified(
+            RawDocument(stream, str(path), path.name, text_column=text_column, unpacking=unpacking)
+        ) as found:
+            yield found
+
+
+@contextmanager
+def identified(raw: RawDocument) -> Iterator[tuple[str, RawDocument]]:
+    """As `opened`, for a stream whose `name` still has its suffix."""
+    suffix = suffix_of(raw.name)
+    if suffix in CONVERSIONS:
+        raise UnreadableError(f".{suffix} files are not read: save it as {CONVERSIONS[suffix]}")
     with _reasons(), ExitStack() as stack:
-        stream: IO[bytes] = stack.enter_context(path.open("rb"))
-        if not stream.seekable():  # a pipe
-            stream = io.BytesIO(read_limited(stream))
-        if _head(stream).startswith(b"\x1f\x8b"):
-            stream = stack.enter_context(gzip.open(stream))  # type: ignore[arg-type]
-        name = re.sub(rf"(?i)(\.{re.escape(suffix)})?(\.gz)?$" if suffix in _READERS else r"(?i)\.gz$", "", path.name)
-        reader = _READERS.get(suffix) or _sniff(_head(stream))
-        if reader == "jsonl" and re.match(rb"(\xef\xbb\xbf)?\s*\[\s*\{(?!.*\},?\r?\n)", _head(stream)):
-            reader = "json"  # one array, whatever its name says
-        yield reader, RawDocument(stream, str(path), name, text_column=text_column)
+        sample = Sample(raw.stream)
+        if sample.head.startswith(_GZIP):
+            raw.stream.seek(0)
+            sample = Sample(stack.enter_context(gzip.open(raw.stream)))  # type: ignore[arg-type]
+        format = _format_of(suffix, sample)
+        sample.stream.seek(0)
+        yield format.name, replace(raw, stream=sample.stream, name=_stem(raw.name), reader=_label(format))
+
+
+def _format_of(suffix: str, sample: Sample) -> Format:
+    for format in candidates(suffix if suffix in BY_SUFFIX else ""):
+        if format.sniff and format.sniff(sample):
+            return format
+    if suffix in BY_SUFFIX:
+        return BY_SUFFIX[suffix]
+    if len(_CONTROLS.findall(sample.text)) > len(sample.text) / 100 + 1:
+        raise UnreadableError("not text, nor a format that is read")
+    return TEXT
+
+
+def _module(format: Format) -> ModuleType:
+    return importlib.import_module(f"{__package__}.{format.module or format.name}")
+
+
+def _label(format: Format) -> str:
+    return f"{format.name} {format.version}"
+
+
+def _stem(name: str) -> str:
+    """A file's name without the suffixes of known formats."""
+    stem, _, suffix = name.rpartition(".")
+    return _stem(stem) if stem and (suffix.lower() in BY_SUFFIX or suffix.lower() == "gz") else name
 
 
 @contextmanager
@@ -148,30 +136,3 @@ def _reasons() -> Iterator[None]:
         raise UnreadableError((error.strerror or str(error)).lower()) from error
     except RecursionError as error:
         raise UnreadableError("nested too deeply") from error
-
-
-def _suffix(path: str) -> str:
-    _, dot, suffix = path.lower().removesuffix(".gz").rpartition(".")
-    return suffix if dot else ""
-
-
-def _head(stream: IO[bytes]) -> bytes:
-    head = stream.read(_HEAD_BYTES)
-    stream.seek(0)
-    return head
-
-
-def _sniff(head: bytes) -> str:
-    if head.startswith(b"%PDF-"):
-        return "pdf"
-    text = decode(head)
-    if len(_CONTROLS.findall(text)) > len(text) / 100 + 1:
-        raise UnreadableError("not text, nor a format that is read")
-    if re.match(r"(?is)\s*(<\?xml[^>]*>\s*)?<(!doctype\s+html|html\b)", text):
-        return "html"
-    boxed = text.startswith("From ")
-    if headers := _HEADERS.match(text, text.find("\n") + 1 if boxed else 0):
-        names = set(re.findall(r"(?m)^[\w-]+", headers[0].lower()))
-        if "received" in names or ("from" in names and names & {"date", "subject", "message-id"}):
-            return "mbox" if boxed else "mail"
-    return "jsonl" if re.match(r'\{".*\}\s*\n\{"', text) else "text"

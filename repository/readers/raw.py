@@ -2,13 +2,15 @@
 
 import io
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
-from typing import IO, Any
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import IO, NamedTuple
 
-from repository.documents import Document
+from repository.documents import Document, Zone
 from repository.errors import UnreadableError
+from repository.fields import make_fields
+from repository.readers.charsets import _as_utf8, _detect, decode
+from repository.readers.ids import Ids
 
 MAX_BYTES = 50_000_000
 """Of a document's text or markup, once unpacked. Files of records, and pictures in a file, do not count."""
@@ -16,17 +18,57 @@ MAX_LINE = 3 * MAX_BYTES
 """An exported record holds its document twice, as text and as markup."""
 _TITLE_CHARACTERS = 300
 _SAMPLE_BYTES = 1 << 16
+_RUN = 64
 _SURROGATES = re.compile("[\ud800-\udfff]")
+
+
+class Share(NamedTuple):
+    """One worker's part of a file's records or messages. They are dealt out in runs of `_RUN`."""
+
+    worker: int = 0
+    workers: int = 1
+
+    def holds(self, number: int) -> bool:
+        return number // _RUN % self.workers == self.worker
+
+
+WHOLE = Share()
+
+
+@dataclass
+class Unpacking:
+    """What the containers in one file have given so far, at any depth."""
+
+    packed: int = 0
+    """The size of the file itself."""
+    size: int = 0
+    ids: Ids = field(default_factory=Ids)
+    wanted: str = ""
+    """The id of the one member to extract. Empty when all are read."""
 
 
 @dataclass(frozen=True)
 class RawDocument:
     stream: IO[bytes]
     location: str
+    """The path or URL of the file, or of the outermost container."""
     name: str
     """The title of a document that states none."""
     charset: str | None = None
     text_column: str | None = None
+    reader: str = ""
+    named: bool = False
+    """Whether the user named this very file, so that it is read even if it holds passwords."""
+    share: Share = WHOLE
+    member: str = ""
+    """Its id, if it lies inside the file at `location`."""
+    parent: str = ""
+    depth: int = 0
+    unpacking: Unpacking = field(default_factory=Unpacking)
+
+    @property
+    def id(self) -> str:
+        return self.member or self.location
 
     def text(self, is_html: bool = False) -> str:
         self.stream.seek(0)
@@ -53,14 +95,35 @@ class RawDocument:
             if not text.closed:
                 text.detach()  # or it would close the stream
 
-    def document(self, type: str, title: str, text: str, date: str = "", html: str = "") -> Document:
-        """The document of a file that holds one."""
+    def document(
+        self,
+        type: str,
+        title: str,
+        text: str,
+        date: str = "",
+        html: str = "",
+        *,
+        fields: Mapping[str, str | Iterable[str]] | None = None,
+        zones: Iterable[Zone] = (),
+    ) -> Document:
+        """The document of a file that holds one. `fields` are as the file spells them."""
         if not text or text.isspace():
             raise UnreadableError("no text")
         if len(text) > MAX_BYTES:
             raise too_large()
-        title = as_title(title) or as_title(self.name)
-        return Document(self.location, title, text, self.location, type=type, date=date, html=html)
+        return Document(
+            self.id,
+            as_title(title) or as_title(self.name),
+            text,
+            self.location,
+            type=type,
+            date=date,
+            html=html,
+            fields=make_fields(fields) if fields else {},
+            zones=tuple(zones),
+            parent=self.parent,
+            reader=self.reader,
+        )
 
 
 def too_large(limit: int = MAX_BYTES) -> UnreadableError:
@@ -74,41 +137,6 @@ def read_limited(stream: IO[bytes], limit: int = MAX_BYTES) -> bytes:
     if len(data) > limit:
         raise too_large(limit)
     return data
-
-
-def decode(data: bytes, charset: str | None = None, is_html: bool = False) -> str:
-    """Text with line feeds for line ends."""
-    if (text := _as_utf8(data)) is None:
-        stated = [charset.lower()] if charset else []
-        text = _decoder()(data, user_encodings=stated, is_html=is_html).unicode_markup or ""
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _as_utf8(data: bytes) -> str | None:
-    """None unless the bytes are UTF-8, as nearly all are. A detector is slow, and one stray byte misleads it."""
-    if (b"\0" in data and data.count(0) > len(data) / 50) or (b"\x1b" in data and b"\x1b$" in data):
-        return None  # UTF-16 and ISO-2022 can pass for UTF-8
-    text = data.decode("utf-8-sig", "replace")
-    strays = text.count("\ufffd")
-    return text if not strays or 4 * strays <= len(text) - len(text.encode("ascii", "ignore")) else None
-
-
-def _detect(sample: bytes) -> str:
-    import chardet
-
-    return chardet.detect(sample, prefer_superset=True)["encoding"] or "utf-8"
-
-
-@cache
-def _decoder() -> Any:
-    import logging
-
-    from bs4.dammit import UnicodeDammit
-
-    logging.getLogger("bs4.dammit").disabled = True
-    # What is labelled Latin-1 is Windows-1252 in practice, and browsers read it so.
-    aliases = UnicodeDammit.CHARSET_ALIASES | {"iso-8859-1": "windows-1252"}
-    return type("Decoder", (UnicodeDammit,), {"CHARSET_ALIASES": aliases})
 
 
 def storable(text: str) -> str:

@@ -1,7 +1,6 @@
 """Turns records, from JSON or a spreadsheet, into documents, and documents into the records of an export."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, fields, replace
 from functools import lru_cache
@@ -11,6 +10,7 @@ from typing import Any
 from repository.documents import Document, Skipped, document_from_json
 from repository.errors import UnreadableError
 from repository.readers.dates import is_day_first, iso_date
+from repository.readers.ids import Ids as Ids
 from repository.readers.raw import MAX_BYTES, RawDocument, as_title, storable, too_large
 
 EXPORT_VERSION = 2
@@ -52,21 +52,6 @@ def no_text_column(names: Iterable[str], text_column: str | None) -> UnreadableE
     if text_column:
         return UnreadableError(f'no column "{text_column}" among: {listed}')
     return UnreadableError(f"no text column: give --text-column with one of: {listed}")
-
-
-class Ids:
-    """Keeps a file's ids apart, so that no record replaces another."""
-
-    def __init__(self) -> None:
-        self._taken: Counter[str] = Counter()
-
-    def unique(self, wanted: str) -> str:
-        given = wanted
-        while given in self._taken:
-            self._taken[wanted] += 1
-            given = f"{wanted} ({self._taken[wanted]})"
-        self._taken[given] = 1
-        return given
 
 
 def documents(raw: RawDocument, placed: Iterable[Placed]) -> Iterator[Document | Skipped]:

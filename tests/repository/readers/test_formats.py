@@ -80,7 +80,7 @@ def test_a_missing_file_has_a_reason(tmp_path):
 
 def test_a_fetched_text_uses_the_header_charset():
     page = read_page("да".encode("koi8-r"), "http://example.org/a%20b.txt", "text/plain", "koi8-r")
-    assert (page.document.text, page.document.title) == ("да", "a b.txt")
+    assert (page.document.text, page.document.title) == ("да", "a b")
     with pytest.raises(UnreadableError, match="image/png"):
         read_page(b"", "http://example.org/", "image/png")
 

@@ -1,0 +1,51 @@
+"""What a format declares about itself, so that it can be chosen without importing its reader."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO
+
+HEAD_BYTES = 8192
+
+
+class Sample:
+    """A file whose format is in question. A test may move the stream."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.stream = stream
+        stream.seek(0)
+        self.head = stream.read(HEAD_BYTES)
+
+    @cached_property
+    def text(self) -> str:
+        """The head, decoded."""
+        from repository.readers.charsets import decode
+
+        return decode(self.head)
+
+
+@dataclass(frozen=True)
+class Format:
+    """A file format. Its reader is a module of this package whose `read(raw)` yields documents."""
+
+    name: str
+    type: str
+    """The `Document.type` that it gives, or empty if it gives only members."""
+    suffixes: str
+    """In lower case, parted by spaces."""
+    version: int = 1
+    """Raise it when the reader gives better documents, and `update` reads its files again."""
+    module: str = ""
+    """The reader's module, if that has another name."""
+    aliases: str = ""
+    """Other words for its type in a `type:` filter, besides its suffixes."""
+    media_types: tuple[str, ...] = ()
+    """The Content-Types under which a crawl reads it."""
+    sniff: Callable[[Sample], object] | None = None
+    """True for a file of this format. It is asked where the suffix says nothing, and must be cheap."""
+    sniffed_in: str = ""
+    """Other formats' suffixes that this one is often saved under. `sniff` is asked about those files too."""
+    container: bool = False
+    """Whether it passes members to `members.read_member`."""
+    divisible: bool = False
+    """Whether its reader heeds `RawDocument.share`, so that several workers can read one file."""

@@ -1,0 +1,38 @@
+"""Declares the formats of plain text, mail, records and archives."""
+
+import re
+
+from repository.readers.declaration import Format, Sample
+
+_HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
+
+
+def _has_mail_headers(text: str) -> bool:
+    headers = _HEADERS.match(text)
+    names = set(re.findall(r"(?m)^[\w-]+", headers[0].lower())) if headers else set()
+    return "received" in names or ("from" in names and bool(names & {"date", "subject", "message-id"}))
+
+
+def _is_mbox(sample: Sample) -> bool:
+    return sample.text.startswith("From ") and _has_mail_headers(sample.text.partition("\n")[2])
+
+
+def _is_json_array(sample: Sample) -> object:
+    """An array with a record a line is left to the JSONL reader, which streams it."""
+    return re.match(rb"(\xef\xbb\xbf)?\s*\[\s*\{(?!.*\},?\r?\n)", sample.head)
+
+
+TEXT = Format("text", "text", "txt text", 2, media_types=("text/plain",))
+TEXT_FORMATS = (
+    TEXT,
+    Format("markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", 2, media_types=("text/markdown",)),
+    Format("rst", "rst", "rst rest", 2, media_types=("text/x-rst",)),
+    Format(
+        "mail", "email", "eml", 2, aliases="mail", sniff=lambda sample: _has_mail_headers(sample.text), container=True
+    ),
+    Format("mbox", "email", "mbox mbx", 2, sniff=_is_mbox, container=True),
+    Format("jsonl", "record", "jsonl ndjson", 2, sniff=lambda sample: re.match(r'\{".*\}\s*\n\{"', sample.text)),
+    Format("json", "record", "json", 2, sniff=_is_json_array, sniffed_in="jsonl ndjson"),
+    Format("delimited", "record", "csv tsv tab", 2),
+    Format("npy", "", "npy"),
+)
