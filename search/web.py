@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
+from importlib import import_module
 from xml.etree.ElementTree import ParseError
 
 from repository.documents import Document
@@ -10,18 +11,20 @@ from repository.errors import AlphacutError, UnreadableError, UsageError
 from repository.http import urls
 from repository.http.client import ROBOT_NAME, Client
 from repository.progress import SILENT, Progress
-from search.engines import arxiv, brave, pubmed, searxng, wikipedia
-from search.engines.engine import Engine, EngineError, Results, Service
+from search.engines.engine import NAMES, Engine, EngineError
+from search.engines.results import ResultPage
+from search.engines.service import Service, endpoint_at
 from search.query.parser import loose
 from search.query.result_set import ResultSet, results_of_documents
 
-ENGINES = {module.ENGINE.title.lower(): module.ENGINE for module in (wikipedia, searxng, brave, arxiv, pubmed)}
+_MODULES = {name: import_module(f"search.engines.{name}") for name in NAMES}
+ENGINES: dict[str, Engine] = {name: module.ENGINE for name, module in _MODULES.items()}
 DEFAULT_ENGINE = "wikipedia"
 MAX_RESULTS = 10_000
 
 
 def web_results(
-    query: str, engine: str = DEFAULT_ENGINE, limit: int | None = None, progress: Progress = SILENT
+    query: str, engine: str = DEFAULT_ENGINE, limit: int | None = None, progress: Progress = SILENT, contact: str = ""
 ) -> ResultSet:
     """An engine's best results, as snippets. With none, `notes` holds the message to show."""
     chosen = _engine(engine)
@@ -34,10 +37,10 @@ def web_results(
     task = f"Asking {chosen.title}"
     progress.step(task, 0, wanted)
     try:
-        for page in _pages(chosen, query, wanted):
+        for page in _pages(chosen, query, wanted, Service(chosen, contact, progress)):
             before, total = len(found), page.total or 0
             found |= {hit.id: hit for hit in page.documents if hit.id and hit.id not in found}  # pages can overlap
-            notes += [page.note] if page.note and not notes else []
+            notes += [note for note in page.notes if note not in notes]
             progress.step(task, min(len(found), wanted), wanted)
             if not before < len(found) < wanted:
                 break
@@ -51,16 +54,16 @@ def web_results(
     return replace(results, total=max(total, len(found)), notes=tuple(notes))
 
 
-def fetch_page(url: str, engine: str = DEFAULT_ENGINE) -> Document:
+def fetch_page(url: str, engine: str = DEFAULT_ENGINE, contact: str = "") -> Document:
     """The whole page of one of an engine's results. Raises AlphacutError with the reason."""
     from repository.readers.workers import Worker
     from repository.sources.crawl.fetch_pool import read_bodies
     from repository.sources.crawl.reading import body_of, bytes_wanted
 
-    url = urls.named_by_user(url)[0]
+    url, chosen = urls.named_by_user(url)[0], _engine(engine)
     try:
-        with Client() as client, Worker() as worker:
-            reply = client.follow(url, _is_private(_engine(engine)), partial(bytes_wanted, url))
+        with Client(contact=chosen.contact_to_send(contact)) as client, Worker() as worker:
+            reply = client.follow(url, _is_private(chosen), partial(bytes_wanted, url))
             if reply.status != 200:
                 raise UnreadableError(reply.complaint)
             [reading] = read_bodies(worker, [body_of(reply, ROBOT_NAME)])
@@ -99,19 +102,12 @@ def _engine(name: str) -> Engine:
     return ENGINES[name.lower()]
 
 
-@cache
-def _service(engine: Engine, address: str) -> Service:
-    """One for the whole process, so that its pace holds from one query to the next."""
-    return Service(engine, address)
-
-
 def _is_private(engine: Engine) -> bool:
-    return bool(engine.address) and _service(engine, engine.address).private
+    return bool(engine.address) and endpoint_at(engine.address).private
 
 
-def _pages(engine: Engine, query: str, wanted: int) -> Iterator[Results]:
-    service = _service(engine, engine.address)
+def _pages(engine: Engine, query: str, wanted: int, service: Service) -> Iterator[ResultPage]:
     try:
-        yield from engine.search(service, query, wanted)
+        yield from _MODULES[engine.title.lower()].search(service, query, wanted)
     except (LookupError, TypeError, ValueError, AttributeError, ParseError) as error:
         raise service.error(f"its reply is not what its API documents. Check {engine.variable}") from error

@@ -1,15 +1,18 @@
 """The user's defaults, from a TOML file."""
 
 import os
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from repository.errors import UsageError
+from search.engines.engine import NAMES as ENGINE_NAMES
 from search.options import Similarity, Weighting
 
 THEMES = ("dark", "light")
+_CONTACT = re.compile(r"\S@\S|https?://\S|User:\S")
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Settings:
     model: str = ""
     """A folder that holds the embedding model, in place of the model hub."""
     engine: str = "wikipedia"
+    contact: str = ""
+    """The user's email address or web page, which Wikipedia asks for."""
     theme: str = "dark"
 
 
@@ -76,13 +81,10 @@ def _folder(value: object) -> str:
     return value and str(settings_path().parent / os.path.expanduser(value))  # noqa: PTH111 (Path's can raise)
 
 
-def _engines() -> list[str]:
-    """By the names of their modules, since loading those would slow every command."""
-    from pkgutil import iter_modules
-
-    from search import engines
-
-    return [module.name for module in iter_modules(engines.__path__) if module.name != "engine"]
+def _contact(value: object) -> str:
+    if not isinstance(value, str) or not (value == "" or (value.isprintable() and _CONTACT.search(value))):
+        raise ValueError("your email address, the URL of your web page, or User:NAME on Wikipedia")
+    return value.strip()
 
 
 _READERS: dict[str, Callable[[object], Any]] = {
@@ -90,6 +92,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "similarity": lambda value: _one_of(value, list(Similarity)),
     "weighting": lambda value: _one_of(value, list(Weighting)),
     "model": _folder,
-    "engine": lambda value: _one_of(value, _engines()),
+    "engine": lambda value: _one_of(value, sorted(ENGINE_NAMES)),
+    "contact": _contact,
     "theme": lambda value: _one_of(value, THEMES),
 }

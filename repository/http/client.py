@@ -1,4 +1,4 @@
-"""Makes one GET request at a bounded cost, and words its failures."""
+"""Makes one GET request at a bounded cost, and explains its failures."""
 
 import socket
 import ssl
@@ -10,6 +10,7 @@ from functools import lru_cache
 from http.client import responses
 from importlib.metadata import version
 from typing import Any, Self
+from urllib.parse import quote
 
 import requests
 import urllib3
@@ -20,7 +21,7 @@ from repository.http import guard, urls
 from repository.http.connections import GuardedAdapter
 
 ROBOT_NAME = "alphacut"
-LARGEST_BODY = 64 << 20
+MAX_BODY_BYTES = 64 << 20
 MAX_REDIRECTS = 10
 CONNECT_SECONDS = 5
 SILENCE_SECONDS = 30
@@ -76,17 +77,28 @@ class Reply:
         return f"the server answered {self.status} {responses.get(self.status, '')}".rstrip()
 
 
+def user_agent(contact: str = "") -> str:
+    """How a request names its sender. `contact` is the user's email address or web page, for a site that asks."""
+    about = quote(contact, safe=" !#$%&'*+,/:;=?@") or "a personal search tool"
+    return f"{ROBOT_NAME}/{version('alphacut')} ({about})"
+
+
 class Client:
     """Safe to share between threads. It keeps no cookies."""
 
-    def __init__(self, credentials: Credentials | None = None, resolver: guard.Resolver = guard.system_resolver):
+    def __init__(
+        self,
+        credentials: Credentials | None = None,
+        resolver: guard.Resolver = guard.system_resolver,
+        contact: str = "",
+    ) -> None:
         self._credentials = credentials or {}
         self._resolver = resolver
         self._adapters = {trusted: GuardedAdapter(trusted, resolver) for trusted in (False, True)}
         self._public: set[str] = set()
         self._environment = lru_cache(maxsize=1024)(_environment)
         self._headers = {
-            "User-Agent": f"{ROBOT_NAME}/{version('alphacut')} (a personal search tool)",
+            "User-Agent": user_agent(contact),
             "Accept": "*/*",
             "Accept-Encoding": "gzip, deflate",
         }
@@ -103,7 +115,7 @@ class Client:
         url: str,
         trusted: bool,
         headers: Mapping[str, str] | None = None,
-        limit: Callable[[str], int] = lambda media_type: LARGEST_BODY,
+        limit: Callable[[str], int] = lambda media_type: MAX_BODY_BYTES,
     ) -> Reply:
         """Asks for a normalised URL, and reads as many unpacked bytes as `limit` allows for their media type.
 
@@ -130,7 +142,7 @@ class Client:
         except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
             raise _failure(error) from None
 
-    def follow(self, url: str, trusted: bool, limit: Callable[[str], int] = lambda media_type: LARGEST_BODY) -> Reply:
+    def follow(self, url: str, trusted: bool, limit: Callable[[str], int] = lambda media_type: MAX_BODY_BYTES) -> Reply:
         """The reply at the end of the URL's redirects."""
         for _ in range(MAX_REDIRECTS + 1):
             reply = self.get(url, trusted, limit=limit)
@@ -162,17 +174,17 @@ def _read(url: str, raw: Any, limit: Callable[[str], int], private: bool) -> Rep
     kind = Message()
     kind["Content-Type"] = declared = raw.headers.get("Content-Type", "")
     media_type = declared.partition(";")[0].strip().lower()
-    most = limit(media_type)
+    max_bytes = limit(media_type)
     body = bytearray()
-    while len(body) <= most and (piece := raw.read(min(most + 1 - len(body), 1 << 20), decode_content=True)):
+    while len(body) <= max_bytes and (piece := raw.read(min(max_bytes + 1 - len(body), 1 << 20), decode_content=True)):
         body += piece
-    whole = len(body) <= most
-    del body[most:]
+    whole = len(body) <= max_bytes
+    del body[max_bytes:]
     return Reply(url, raw.status, raw.headers, media_type, kind.get_content_charset(), bytes(body), whole, private)
 
 
 def _failure(error: BaseException) -> FetchError:
-    """Words an error by its deepest cause. The libraries' own texts are long, and may quote a header or a proxy."""
+    """Explains an error by its deepest cause. The libraries' own texts are long, and may quote a header or a proxy."""
     causes = [error]
     while cause := causes[-1].__cause__ or causes[-1].__context__:
         causes.append(cause)

@@ -1,4 +1,4 @@
-"""The connections under requests: to an address that the guard permits, and with an end to every reply."""
+"""Gives requests connections that reach only the addresses that the guard permits, with a deadline on each reply."""
 
 import http.client
 import io
@@ -15,9 +15,9 @@ from urllib3.util.connection import create_connection
 from repository.http import guard
 
 REPLY_SECONDS = 30
-SLOWEST_RATE = 50_000
-"""Each so many bytes earn a reply one more second, up to LONGEST_REPLY."""
-LONGEST_REPLY = 600
+MIN_BYTES_PER_SECOND = 50_000
+"""A reply that arrives at this rate may take longer than REPLY_SECONDS, up to MAX_REPLY_SECONDS."""
+MAX_REPLY_SECONDS = 600
 _OPEN_HOSTS = 64
 
 
@@ -33,7 +33,9 @@ class _Deadline(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int | None:
-        if time.monotonic() - self._start > min(REPLY_SECONDS + self._received / SLOWEST_RATE, LONGEST_REPLY):
+        if time.monotonic() - self._start > min(
+            REPLY_SECONDS + self._received / MIN_BYTES_PER_SECOND, MAX_REPLY_SECONDS
+        ):
             raise TimeoutError
         count = self._stream.readinto(buffer)
         self._received += count or 0

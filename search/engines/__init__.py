@@ -1,1 +1,1 @@
-"""Web search engines, one a module, each an `Engine`."""
+"""Web search engines, one a module, and what they share."""

@@ -10,6 +10,9 @@ from repository import catalog
 from repository.errors import AlphacutError, UsageError
 from repository.http import guard
 from search import web
+from search.engines import pace
+from search.engines.service import endpoint_at
+from tests.repository.filling import Heard
 from tests.web_server import Answer, Server, closed_port, page, redirect
 
 TOTAL = 45
@@ -58,6 +61,7 @@ def arxiv(request):
     start = int(request.parameters["start"])
     numbers = range(start, min(start + min(int(request.parameters["max_results"]), 20), TOTAL))
     common = "<summary> the mercury\n &amp; more</summary><published>2024-03-05T10:00:00Z</published>"
+    common += '<author><name>Ann Lee</name></author><doi xmlns="http://arxiv.org/schemas/atom">10.1/x</doi>'
     return feed(TOTAL, *(f"<id>http://site.test/abs/{n}</id><title>Result\n {n}</title>{common}" for n in numbers))
 
 
@@ -67,10 +71,12 @@ def pubmed(request):
         return as_json({"esearchresult": {"count": str(TOTAL), "idlist": ids}})
     abstract = "<AbstractText>the <i>mercury</i></AbstractText><AbstractText>&amp; more</AbstractText>"
     date = '<PubMedPubDate PubStatus="pubmed"><Year>2024</Year><Month>3</Month><Day>5</Day></PubMedPubDate>'
+    authors = "<AuthorList><Author><LastName>Lee</LastName><ForeName>Ann</ForeName></Author></AuthorList>"
+    doi = '<ArticleIdList><ArticleId IdType="doi">10.1/x</ArticleId></ArticleIdList>'
     articles = (
         f"<PubmedArticle><MedlineCitation><PMID>{n}</PMID><Article><ArticleTitle>Result {n}</ArticleTitle>"
-        f"<Abstract>{abstract}</Abstract></Article></MedlineCitation>"
-        f"<PubmedData><History>{date}</History></PubmedData></PubmedArticle>"
+        f"<Abstract>{abstract}</Abstract>{authors}</Article></MedlineCitation>"
+        f"<PubmedData><History>{date}</History>{doi}</PubmedData></PubmedArticle>"
         for n in reversed(request.parameters["id"].split(","))
     )
     return f"<PubmedArticleSet>{''.join(articles)}</PubmedArticleSet>"
@@ -94,7 +100,7 @@ def server(monkeypatch):
             monkeypatch.setitem(web.ENGINES, name, replace(engine, pause=0))
         monkeypatch.setenv("BRAVE_API_KEY", "secret-key")
         yield server
-    web._service.cache_clear()
+    endpoint_at.cache_clear()
 
 
 def documents(results):
@@ -129,6 +135,7 @@ def test_no_match_is_a_note(server, engine, answer):
 
 
 ARXIV_ERROR = feed(1, "<id>http://arxiv.org/api/errors#start</id><title>Error</title><summary>bad start</summary>")
+LONG_WAIT = Answer(status=429, headers={"Retry-After": "600"})
 BAD_KEY = {"error": {"code": "SUBSCRIPTION_TOKEN_INVALID", "detail": "secret-key is invalid."}}
 
 
@@ -145,7 +152,9 @@ BAD_KEY = {"error": {"code": "SUBSCRIPTION_TOKEN_INVALID", "detail": "secret-key
         ("pubmed", as_json({"esearchresult": {"ERROR": "Search Backend failed"}}), "Backend failed"),
         ("pubmed", as_json({"error": "API rate limit exceeded", "count": "11"}), "rate limit"),
         *((engine, "<html>Sign in to the hotel's network", "not what its API documents") for engine in REPLIES),
-        *((engine, Answer(status=429, headers={"Retry-After": "600"}), "too many requests") for engine in REPLIES),
+        *((engine, LONG_WAIT, "too many requests") for engine in REPLIES if engine != "searxng"),
+        ("wikipedia", LONG_WAIT, "10 requests a minute, and more once settings.toml has a `contact`"),
+        ("searxng", Answer("Too Many Requests", 429), "`pass_ip`.*`limiter: false`"),
     ],
 )
 def test_an_error_is_a_message_and_never_a_result(server, engine, answer, message):
@@ -175,7 +184,96 @@ def test_a_query_reaches_the_engine_whole(server):
     web.web_results('ti:"dark matter" (halo OR disc) -axion', "arxiv", 5)
     first, second = (request.parameters for request in server.requests)
     assert first["srsearch"] == 'C++ & "a=b" #1 café\r\nX: y'
-    assert second["search_query"] == 'ti:"dark matter" AND ( all:halo OR all:disc ) ANDNOT all:axion'
+    assert second["search_query"] == '(ti:"dark matter" AND (all:halo OR all:disc)) ANDNOT all:axion'
+
+
+def test_the_contact_goes_to_wikipedia_alone(server):
+    server.pages["/page"] = page("the whole article")
+    for engine in web.ENGINES:
+        server.requests.clear()
+        web.web_results("mercury", engine, 5, contact="añ@example.org")
+        if engine in ("wikipedia", "searxng"):
+            web.fetch_page(f"{server.url}/page", engine, contact="añ@example.org")
+        sent = {"(a%C3%B1@example.org)" in request.headers["User-Agent"] for request in server.requests}
+        assert sent == {engine == "wikipedia"}
+
+
+class Clock:
+    """Stands in for the `time` module, so that a minute's wait takes none."""
+
+    now = 0.0
+
+    def monotonic(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
+@pytest.mark.parametrize(("contact", "minutes"), [("", [0] * 10 + [1] * 10 + [2]), ("ann@example.org", [0] * 21)])
+def test_wikipedia_is_asked_ten_times_a_minute_without_a_contact(server, monkeypatch, contact, minutes):
+    monkeypatch.setattr(pace, "time", clock := Clock())
+    asked, heard = [], Heard()
+    server.pages = {"*": lambda request: asked.append(clock.now // 60) or wikipedia(request)}
+    for _ in range(7):
+        web.web_results("mercury", progress=heard, contact=contact)
+    assert asked == minutes
+    assert sum("`contact`" in message for message in heard.messages) == minutes[-1]
+
+
+def test_a_limit_that_ends_within_a_minute_is_waited_out(server, monkeypatch):
+    monkeypatch.setattr(pace, "time", clock := Clock())
+    limited = Answer(status=429, headers={"Retry-After": "58"})
+    server.pages = {"*": lambda request: limited if clock.now < 58 else wikipedia(request)}
+    assert len(web.web_results("mercury")) == TOTAL
+
+
+def test_searxngs_limiter_is_told_a_language_and_its_redirect_is_explained(server):
+    server.pages["/search"] = lambda request: searxng(request) if request.headers["Accept-Language"] else LONG_WAIT
+    assert len(web.web_results("mercury", "searxng")) == TOTAL
+    server.pages = {"/search": redirect("/", 302), "/": page("Search for...")}
+    with pytest.raises(AlphacutError, match="pass_ip"):
+        web.web_results("mercury", "searxng")
+
+
+@pytest.mark.parametrize("ids", [[], ["1"]])
+def test_what_pubmed_left_out_of_a_query_is_named(server, ids):
+    errors = {"phrasesnotfound": ["qwxz", "qwxz"], "fieldsnotfound": ["tia"]}
+    warnings = {
+        "phrasesignored": ["the"],
+        "quotedphrasesnotfound": ['"red tin"'],
+        "outputmessages": ["No items found."],
+    }
+    answer = {"count": str(len(ids)), "idlist": ids, "errorlist": errors, "warninglist": warnings}
+    server.pages["/entrez/eutils/esearch.fcgi"] = as_json({"esearchresult": answer})
+    notes = web.web_results("mercury", "pubmed").notes[0 if ids else 1 :]
+    assert [note.rpartition(": ")[2] for note in notes] == ["qwxz.", "tia.", "the.", '"red tin".']
+
+
+@pytest.mark.parametrize(
+    ("engine", "answer", "note"),
+    [
+        ("brave", {"query": {"altered": "mercury"}}, "Brave searched for: mercury"),
+        ("wikipedia", {"query": {"search": []}, "warnings": {"search": {"warnings": "Cut."}}}, "Wikipedia says: Cut."),
+    ],
+)
+def test_a_changed_or_partial_search_is_a_note(server, engine, answer, note):
+    server.pages = {"*": as_json(answer)}
+    assert web.web_results("mercruy", engine).notes[1:] == (note,)
+
+
+@pytest.mark.parametrize("engine", ["arxiv", "pubmed"])
+def test_a_paper_has_its_authors_and_doi(engine):
+    [paper] = documents(web.web_results("mercury", engine, 1))
+    assert (paper.fields["author"], paper.fields["doi"]) == (("Ann Lee",), ("10.1/x",))
+
+
+def test_a_login_in_a_results_url_is_dropped(server):
+    url = "https://me:secret@site.test/a"
+    server.pages = {"*": as_json({"results": [{"url": url, "title": url, "content": f"see {url}"}]})}
+    [hit] = documents(web.web_results("mercury", "searxng"))
+    assert hit.location == hit.title == "https://site.test/a"
+    assert "secret" not in repr(hit)
 
 
 def test_a_key_does_not_follow_a_redirect_to_another_host(server):
@@ -208,7 +306,7 @@ def test_a_preview_reaches_a_private_page_only_from_a_private_engine(server, mon
         url = web.web_results("mercury", limit=1).entries[0].location
     with pytest.raises(AlphacutError, match="private address"):
         web.fetch_page(url)
-    web._service.cache_clear()
+    endpoint_at.cache_clear()
     web.web_results("mercury", limit=1)
     assert web.fetch_page(url).text.strip() == "the whole article"
     with pytest.raises(AlphacutError, match="404"):

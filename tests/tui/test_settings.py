@@ -16,10 +16,10 @@ def test_no_file_gives_the_defaults():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_sets_each_key_however_it_was_saved(home, encoding):
     text = 'ignore = ["café"]\r\nSimilarity = "LSA"\r\nweighting = "tf"\r\nmodel = "m"\r\n'
-    text += 'engine = "arXiv"\r\ntheme = "light"'
+    text += 'engine = "arXiv"\r\ntheme = "light"\r\ncontact = "ann@example.org"'
     (home / "settings.toml").write_bytes(text.encode(encoding))
     settings = load_settings()
-    assert settings == Settings(("café",), "lsa", "tf", str(home / "m"), "arxiv", "light")
+    assert settings == Settings(("café",), "lsa", "tf", str(home / "m"), "arxiv", "ann@example.org", "light")
     assert settings.similarity is Similarity.LSA
 
 
@@ -29,6 +29,8 @@ def test_a_file_sets_each_key_however_it_was_saved(home, encoding):
         ("ignore = [1]", "ignore must be a list of words"),
         ('similarity = "cosine"', "similarity must be one of lexical, lsa"),
         ('engine = "google"', f"engine must be one of {', '.join(sorted(ENGINES))}, not"),
+        ('contact = "ann@example.org\\r\\nX: y"', "contact must be your email"),
+        ('contact = "ann"', "contact must be your email"),
         ("model = 3", "model must be"),
         ("theme = []", "theme must be one of dark, light"),
         ('colour = "red"', "no setting named colour"),

@@ -28,9 +28,10 @@ def web(
     from search.web import save_pages, web_results
     from tui.settings import load_settings
 
-    engine = engine or load_settings().engine
+    settings = load_settings()
+    engine = engine or settings.engine
     with progress_bars() as progress:
-        results = web_results(" ".join(query), engine, limit_of(choices.asked_limit), progress)
+        results = web_results(" ".join(query), engine, limit_of(choices.asked_limit), progress, settings.contact)
     show(results, choices, as_json)
     if save and len(results):
         with progress_bars() as progress:

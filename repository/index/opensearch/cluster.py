@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -44,10 +45,9 @@ class Cluster:
         self.path = "/" + quote(index, safe=",*")
         self.patience = READ_PATIENCE
         self._where = f"OpenSearch at {', '.join(urls)}"
-        user = os.environ.get(_USER)
         self._client = opensearchpy.OpenSearch(
             list(urls),
-            http_auth=(user, os.environ.get(_PASSWORD, "")) if user else None,
+            headers=_login_header(),
             verify_certs=True,
             ca_certs=os.environ.get(_CA) or None,
             max_retries=len(urls) - 1,  # once at each node
@@ -175,8 +175,10 @@ class Cluster:
         status = int(error.status_code)
         details = error.info.get("error") if isinstance(error.info, dict) else None
         kind, reason = details.get("type", "") if isinstance(details, dict) else "", _reason(details)
-        if status in (401, 403):
-            message = f"refused access ({status}). Check {_USER} and {_PASSWORD}, and that user's rights"
+        if status == 401:
+            message = f"refused the login (401). Check {_USER} and {_PASSWORD}"
+        elif status == 403:
+            message = f"refused access (403): {reason}. docs/opensearch.md lists the rights that {_USER} needs"
         elif kind == "index_not_found_exception":
             message = f"has no index named {self.index}"
         elif "maxClauseCount" in json.dumps(details):
@@ -186,6 +188,14 @@ class Cluster:
         else:
             message = f"answered {status}: {reason}"
         return ClusterError(f"{self._where} {message}.", status, kind)
+
+
+def _login_header() -> dict[str, str]:
+    """OpenSearch reads a login as UTF-8, and the client library would send it as Latin-1."""
+    if not (user := os.environ.get(_USER)):
+        return {}
+    login = f"{user}:{os.environ.get(_PASSWORD, '')}".encode("utf-8", "surrogateescape")
+    return {"authorization": f"Basic {b64encode(login).decode()}"}
 
 
 def _reason(error: object) -> str:

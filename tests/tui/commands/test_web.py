@@ -5,7 +5,8 @@ from tests.web_server import Answer, Server, closed_port, page
 TOPICS = {"planet": "planet orbit close to the sun, with craters", "metal": "liquid metal, a toxic chemical element"}
 
 
-def test_results_are_grouped_and_saved(alphacut, monkeypatch):
+def test_results_are_grouped_and_saved(alphacut, monkeypatch, home):
+    (home / "settings.toml").write_text('contact = "ann@example.org"')
     extra = ["small", "dense", "bright", "ancient", "silver", "heavy"]
     hits = [
         {"title": f"{word} {name}", "snippet": f"{word} mercury {text}"}
@@ -16,7 +17,8 @@ def test_results_are_grouped_and_saved(alphacut, monkeypatch):
     with Server({"/w/api.php": found, "/wiki/small_planet": page("the whole article on perihelion")}) as engine:
         monkeypatch.setenv("ALPHACUT_WIKIPEDIA_URL", engine.url)
         groups = json.loads(alphacut("web", "mercury", "--json", "--groups", 2).stdout)["groups"]
-        assert len(engine.requests) == 1
+        [request] = engine.requests
+        assert "(ann@example.org)" in request.headers["User-Agent"]
         alphacut("web", "mercury", "--limit", 1, "--save", "-c", "kept")
     kinds = [{member["id"].rpartition("_")[2] for member in group["members"]} for group in groups]
     assert sorted(map(sorted, kinds)) == [["metal"], ["planet"]]

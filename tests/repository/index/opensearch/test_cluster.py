@@ -1,6 +1,7 @@
 """Failures that a real cluster does not give on demand, from a stand-in on loopback."""
 
 import json
+from base64 import b64encode
 
 import pytest
 
@@ -31,6 +32,7 @@ def count(*urls):
         (as_json(WHOLE | {"_shards": {"failed": 1, "failures": [{"reason": {"reason": "disk broke"}}]}}), "disk broke"),
         (as_json(WHOLE | {"timed_out": True}), "timed out"),
         (Answer("Unauthorized", 401, type="text/plain"), "ALPHACUT_OPENSEARCH_USER"),
+        (as_json({"error": {"reason": "no permissions for [indices:data/read/scroll]"}}, 403), "read/scroll"),
         (Answer("<html>A router's page"), "does not answer as OpenSearch does"),
     ],
 )
@@ -79,14 +81,14 @@ def test_a_bulk_that_is_blocked_stops_the_command():
 def test_tls_is_verified_and_the_login_comes_from_the_environment(tmp_path, monkeypatch):
     tls, certificate = self_signed(tmp_path, "IP:127.0.0.1")
     monkeypatch.setenv("ALPHACUT_OPENSEARCH_USER", "ann")
-    monkeypatch.setenv("ALPHACUT_OPENSEARCH_PASSWORD", "secret")
+    monkeypatch.setenv("ALPHACUT_OPENSEARCH_PASSWORD", "añ€:x")
     with Server({"*": as_json(WHOLE)}, tls) as server:
         with pytest.raises(AlphacutError, match="no certificate that is trusted"):
             count(server.url)
         assert not server.requests
         monkeypatch.setenv("ALPHACUT_OPENSEARCH_CA", str(certificate))
         assert count(server.url) == 3
-        assert server.requests[0].headers["Authorization"] == "Basic YW5uOnNlY3JldA=="
+        assert server.requests[0].headers["Authorization"] == f"Basic {b64encode('ann:añ€:x'.encode()).decode()}"
 
 
 def test_connecting_fails_cleanly(alphacut, home):
