@@ -77,19 +77,17 @@ class Namer:
             names[group] = Name(label, tuple(terms[:_TERMS]))
         return [names[group] for group in range(len(names))]
 
-    def sentences(self, memberships: np.ndarray, names: Sequence[Name]) -> list[str]:
-        """For each group, the most telling sentence of its typical members, or "" if they have no whole one."""
-        salience = self._salience(memberships)
-        chosen = []
-        for own, weights in zip(memberships.T, salience, strict=True):
-            typicality = own * (weights @ self._texts)
-            rows = np.argsort(-typicality, kind="stable")[: min(4, np.count_nonzero(own))]
-            found = [(0.0, "")]
-            for row, document in zip(rows.tolist(), self._fetch(rows), strict=True):
-                columns = self._vocabulary.columns(self._words.terms[slice(*self._words.bounds[row : row + 2])])
-                found.append(best_sentence(document, self._words, row, np.append(weights, 0)[columns]))
-            chosen.append(max(found)[1])
-        return chosen
+    def sentence(self, memberships: np.ndarray, name: Name) -> tuple[str, int] | None:
+        """The most telling sentence of one group's typical members, and the row that it is from."""
+        weights = self._salience(memberships[:, None])[0]
+        typicality = memberships * (weights @ self._texts)
+        rows = np.argsort(-typicality, kind="stable")[: min(4, np.count_nonzero(memberships))]
+        found = []
+        for row, document in zip(rows.tolist(), self._fetch(rows), strict=True):
+            columns = self._vocabulary.columns(self._words.terms[slice(*self._words.bounds[row : row + 2])])
+            found.append((*best_sentence(document, self._words, row, np.append(weights, 0)[columns]), row))
+        score, text, row = max(found, default=(0, "", 0))
+        return (text, row) if score else None
 
     def shared(self, document: TokenStream, memberships: np.ndarray) -> list[str]:
         """The terms that a document has in common with a group, those that bind it most first."""

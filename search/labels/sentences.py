@@ -22,10 +22,10 @@ _NOT_BODY = TITLE | HEADING | QUOTED | BOILERPLATE
 
 _BOUNDARY = re.compile(
     r"""(?<=[.!?])(?<!\b\w\.)(?<!\b[A-Z][a-z]\.)(?<!\b(?:al|vs|cf)\.)(?<!\b(?:Mrs|Fig|Sra|Sen|Rep|Gov)\.)\s+(?![a-z\s])
-    | (?<=[。！？])\s* | \s*(?:\n\s*\n|\f)\s* | (?<=[:;])\n\s*""",  # noqa: RUF001
+    | (?<=[。！？])\s* | \s*(?:\n\s*\n|\f)\s* | (?<=[:;])\n\s*""",
     re.VERBOSE,
 )
-_WHOLE = re.compile(r"[¿¡]?[^\W\d_].*[^.!?\s][.!?。！？]", re.DOTALL)  # noqa: RUF001
+_WHOLE = re.compile(r"[¿¡]?[^\W\d_].*[^.!?\s][.!?。！？]", re.DOTALL)
 _NOT_PROSE = re.compile(r"[{}<>=|\\@#*~^`\[\]\t\ufffd]|://|www\.|::|\.\.|--\w|\w\(|\);|\w-\s|\n[-:%]| {4}\S+ {3}")
 _DEPENDENT = re.compile(
     r"(?:And|But|So|Or|It|Its|They|These|Those|That|This|He|She|Then|Also|However|Thus|Otherwise|If|I|You|Yes|No"
