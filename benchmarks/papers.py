@@ -92,7 +92,7 @@ def tables(data: Path) -> Iterator[Row]:
     for name, results, truth, count in sets:
         for method in Method.ALPHA, Method.FCM, Method.HSC, Method.SOM:
             exploration = explore(results, Options(method, groups=(count,)))
-            ari = adjusted_rand_score(truth, exploration.homes)
+            ari = adjusted_rand_score(truth, exploration.labels)
             target, met = ("≥ 0.6", ari >= 0.6) if name == "iris" else ("", None)
             placed = "" if exploration.grid else stress_of(exploration)
             yield Row(f"{name}, {count} groups, {method}", f"ARI {ari:.2f}", "", placed, target, met)

@@ -86,7 +86,7 @@ def _readable(page: Path) -> list[Document]:
 
 def ours(case: Case, **options: object) -> tuple[np.ndarray, list[str]]:
     exploration = grouped(case.documents, case.query, **options)
-    return exploration.homes, [group.label for group in exploration.groups]
+    return exploration.labels, [group.label for group in exploration.groups]
 
 
 def kmeans(case: Case) -> tuple[np.ndarray, list[str]]:

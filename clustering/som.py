@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
+
+from clustering.vectors import nearest_of
 
 _EPOCHS = 24
 _LAST_RADIUS = 0.35  # in cells: a neighbour still pulls, with a sixtieth of the cell's own weight
-_BLOCK = 4096  # points a step, so that memory does not grow with points × cells
-_POWER_STEPS = 6
+_REVIVAL_EPOCHS = (15, 18)  # late enough for the map to be ordered, and early enough for it to settle again
 
 
 @dataclass(frozen=True)
@@ -17,44 +19,39 @@ class Map:
     columns: int
     rows: int
     codebook: np.ndarray
-    """Cells × dimensions."""
+    """Each cell's prototype, (cells, d)."""
 
     def best_cells(self, points: np.ndarray) -> np.ndarray:
-        """The index of the nearest cell to each of points × dimensions."""
+        """The index of the nearest cell to each point."""
         centre = self.codebook.mean(axis=0)
-        return _nearest((points - centre).astype(np.float32), (self.codebook - centre).astype(np.float32))
+        return nearest_of((points - centre).astype(np.float32), (self.codebook - centre).astype(np.float32))
 
     def positions(self) -> np.ndarray:
-        """Cells × 2: each cell's column and row."""
+        """Each cell's column and row, (cells, 2)."""
         return _grid(self.columns, self.rows)
 
 
-def train(points: np.ndarray, columns: int, rows: int, weights: np.ndarray | None = None, seed: int = 0) -> Map:
-    """Fits a map to points × dimensions. A point's weight counts as so many copies of it."""
+def train(points: np.ndarray, columns: int, rows: int) -> Map:
+    """Fits a map to points, (n, d)."""
     if columns < 1 or rows < 1:
         raise ValueError(f"a map needs at least one column and one row, not {columns} × {rows}")
     cells = columns * rows
-    mass = np.ones(len(points)) if weights is None else np.asarray(weights, float)
-    if not mass.sum() > 0:
+    if not points.size:
         return Map(columns, rows, np.zeros((cells, points.shape[1])))
-    share = mass / mass.sum()
-    centre = share @ points
+    centre = points.mean(axis=0)
     centred = (points - centre).astype(np.float32)  # centred first: single precision would lose a large offset
-    # The last column sums each cell's weight in the same product as its points.
-    weighted = (np.column_stack((centred, np.ones(len(points)))) * share[:, None]).astype(np.float32)
+    ones, starts = np.ones(len(points), np.float32), np.arange(len(points) + 1)
 
     grid = _grid(columns, rows)
     apart = ((grid[:, None] - grid) ** 2).sum(axis=2)
-    codebook = _plane(centred, share, grid, seed)
-    for radius in np.geomspace(max(columns, rows, 2) / 3, _LAST_RADIUS, _EPOCHS):
-        totals = np.zeros((cells, weighted.shape[1]))
-        for start in range(0, len(points), _BLOCK):
-            best = _nearest(centred[start : start + _BLOCK], codebook)
-            chosen = np.zeros((cells, len(best)), np.float32)
-            chosen[best, np.arange(len(best))] = 1
-            totals += chosen @ weighted[start : start + _BLOCK]
-        pulled = np.exp(np.maximum(apart / (-2 * radius**2), -200)) @ totals  # the floor keeps far cells from 0 / 0
-        codebook = (pulled[:, :-1] / pulled[:, -1:]).astype(np.float32)
+    codebook = _on_principal_plane(centred, grid)
+    for epoch, radius in enumerate(np.geomspace(max(columns, rows, 2) / 3, _LAST_RADIUS, _EPOCHS)):
+        if epoch in _REVIVAL_EPOCHS:
+            _revive_empty_cells(codebook, centred, apart)
+        best = nearest_of(centred, codebook)
+        sums = sparse.csc_array((ones, best, starts), shape=(cells, len(points))) @ centred
+        pull = np.exp(np.maximum(apart / (-2 * radius**2), -200))  # the floor keeps far cells from 0 / 0
+        codebook = (pull @ sums / (pull @ np.bincount(best, minlength=cells))[:, None]).astype(np.float32)
     return Map(columns, rows, codebook + centre)
 
 
@@ -62,22 +59,22 @@ def _grid(columns: int, rows: int) -> np.ndarray:
     return np.column_stack(np.divmod(np.arange(columns * rows), columns)[::-1])
 
 
-def _plane(centred: np.ndarray, share: np.ndarray, grid: np.ndarray, seed: int) -> np.ndarray:
-    """The grid laid on the two principal axes, its longer side on the first: ordered from the start."""
-    axes = np.random.default_rng(seed).standard_normal((centred.shape[1], min(2, centred.shape[1])))
-    for _ in range(_POWER_STEPS):
-        axes = np.linalg.qr(centred.T @ (centred @ axes.astype(np.float32) * share[:, None]).astype(np.float32))[0]
-    spread = np.sqrt(share @ (centred @ axes) ** 2)
+def _on_principal_plane(centred: np.ndarray, grid: np.ndarray) -> np.ndarray:
+    """The grid laid on the two principal axes, its longer side on the first, so that it starts ordered."""
+    variances, axes = np.linalg.eigh(np.atleast_2d(np.cov(centred.T, bias=True)))
+    spreads, axes = np.sqrt(np.maximum(variances[::-1][:2], 0)), axes[:, ::-1][:, :2]
     sides = grid.max(axis=0)
     places = ((2 * grid - sides) / np.maximum(sides, 1))[:, np.argsort(-sides, kind="stable")]
-    return (places[:, : axes.shape[1]] * spread @ axes.T).astype(np.float32)
+    return (places[:, : axes.shape[1]] * spreads @ axes.T).astype(np.float32)
 
 
-def _nearest(points: np.ndarray, codebook: np.ndarray) -> np.ndarray:
-    half_norms = (codebook**2).sum(axis=1) / 2
-    best = np.empty(len(points), np.intp)
-    for start in range(0, len(points), _BLOCK):
-        closeness = points[start : start + _BLOCK] @ codebook.T
-        closeness -= half_norms
-        best[start : start + _BLOCK] = closeness.argmax(axis=1)
-    return best
+def _revive_empty_cells(codebook: np.ndarray, points: np.ndarray, apart: np.ndarray) -> None:
+    """Moves each prototype that has no point onto the point that the cells near it on the grid fit worst.
+
+    A cell in the gap between two clusters is nearest to nothing, while its neighbour may be left with two clusters.
+    """
+    best = nearest_of(points, codebook)
+    errors = ((points - codebook[best]) ** 2).sum(axis=1)
+    for cell in np.flatnonzero(np.bincount(best, minlength=len(codebook)) == 0):
+        worst = (errors / np.sqrt(apart[cell, best])).argmax()
+        codebook[cell], errors[worst] = points[worst], -1

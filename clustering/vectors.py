@@ -9,6 +9,7 @@ Rows: TypeAlias = np.ndarray | sparse.csr_array
 
 _DENSE_SHARE = 0.028  # BLAS multiplies a column this full faster than a sparse product does
 _POWER_STEPS = 3
+_BLOCK = 4096  # points a step
 
 
 def unit(rows: np.ndarray) -> np.ndarray:
@@ -52,6 +53,17 @@ def squared_distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     squares += np.einsum("ij,ij->i", points, points)[:, None]
     squares += np.einsum("ij,ij->i", others, others)
     return np.maximum(squares, 0, out=squares)
+
+
+def nearest_of(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each point, the index of the nearest of the others, in memory that does not grow with their product."""
+    half_norms = np.einsum("ij,ij->i", others, others) / 2
+    best = np.empty(len(points), np.intp)
+    for start in range(0, len(points), _BLOCK):
+        closeness = points[start : start + _BLOCK] @ others.T
+        closeness -= half_norms
+        best[start : start + _BLOCK] = closeness.argmax(axis=1)
+    return best
 
 
 def principal_axes(rows: Rows, count: int, seed: int = 0) -> np.ndarray:

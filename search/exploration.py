@@ -10,13 +10,14 @@ from repository.collection import Collection
 from repository.errors import UsageError
 from repository.progress import SILENT, Progress
 from search import overviews
-from search.groups import Branch, Group, dendrogram, homes_among
+from search.groups import Branch, Group, dendrogram, labels_among
 from search.model import ClusterModel
 from search.options import Method, Options
 from search.query.result_reader import ResultReader
 from search.query.result_set import ResultSet
 
 _MAX_SIMILAR = 50
+_MIN_TO_OPEN = 12  # fewer results are taken in at a glance
 
 
 def explore(
@@ -73,7 +74,7 @@ class Exploration:
         """The top groups, largest first."""
 
     def at(self, alpha: float) -> "Exploration":
-        """The same documents at another cut. Groups that survive keep their keys, labels and children."""
+        """The same documents at another cut. A group that survives keeps its key and its split."""
         return Exploration(self.reader, self.options, self._model, alpha) if self._hierarchy else self
 
     def children(self, group: Group, progress: Progress = SILENT) -> tuple[Group, ...]:
@@ -133,14 +134,26 @@ class Exploration:
         return sorted((part.tolist() for part in parts), key=lambda part: (-len(part), part[0]))
 
     @cached_property
-    def homes(self) -> np.ndarray:
+    def labels(self) -> np.ndarray:
         """For each document, the index in `groups` of its strongest group, or -1 for an outlier."""
-        return homes_among(self.groups, len(self.results))
+        return labels_among(self.groups, len(self.results))
+
+    @property
+    def homes(self) -> np.ndarray:
+        return self.labels
+
+    @cached_property
+    def dominant(self) -> Group | None:
+        """The top group that holds over half of the results, if there is one. It is shown already split."""
+        sizes = np.bincount(self.labels + 1, minlength=len(self.groups) + 1)[1:]
+        if len(self.results) < _MIN_TO_OPEN or not len(sizes) or 2 * sizes.max() <= len(self.results):
+            return None
+        return group if (group := self.groups[sizes.argmax()]).splittable else None
 
     @cached_property
     def outliers(self) -> np.ndarray:
         """The documents that are near no group."""
-        return np.flatnonzero(self.homes < 0)
+        return np.flatnonzero(self.labels < 0)
 
     @cached_property
     def bridges(self) -> np.ndarray:

@@ -1,12 +1,20 @@
 """What an exploration is made of: groups, and the branches that join them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-_CLEAR = 0.6  # the least mean membership in the strongest group
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence that tells what a group is about, as one of its typical members has it."""
+
+    text: str
+    document: int
+    """That member's index in the result set."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +36,14 @@ class Group:
     """The columns and rows of the map on which it and its siblings lie."""
     splittable: bool
     parent: "Group | None" = None
+    parts: tuple[int, ...] = ()
+    """The parts of its partition that it is made of: cores, in an α-cut."""
+    find_sentence: Callable[[], Sentence | None] = field(default=lambda: None, repr=False)
+
+    @cached_property
+    def sentence(self) -> Sentence | None:
+        """None where no member has a fit sentence, as in a table. The first use reads a few documents."""
+        return self.find_sentence()
 
     @property
     def lineage(self) -> tuple["Group", ...]:
@@ -56,30 +72,13 @@ def dendrogram(groups: list[Group], joins: list[float]) -> Branch | Group:
     return Branch(lowest, tuple(dendrogram(groups[a:b], joins[a : b - 1]) for a, b in pairwise(edges)))
 
 
-def merged(memberships: np.ndarray, homes: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Sums the memberships in parts into those in the parts' groups, with each row strongest in its home's group."""
-    sums = np.add.reduceat(memberships, np.flatnonzero(np.diff(groups, prepend=-1)), axis=1)
-    home = np.arange(len(sums)), groups[homes]
-    own, sums[home] = sums[home], 0
-    sums[home] = np.maximum(own, 1.02 * sums.max(axis=1) + 1e-6)
-    sums /= sums.sum(axis=1, keepdims=True)
-    # Where the groups hardly differ the grades say little, and the homes count for more.
-    if (placed := homes >= 0).any() and (clearness := sums[home][placed].mean()) < _CLEAR:
-        sums *= (1 - _CLEAR) / (1 - clearness)
-        sums[home] += (_CLEAR - clearness) / (1 - clearness)
-    sums[~placed] = 0
-    return sums
-
-
-def listed(memberships: np.ndarray) -> np.ndarray:
-    """The memberships that put a document on a group's list, and zeros for the rest."""
-    return memberships * (memberships >= memberships.max(axis=1, keepdims=True) / 2)
-
-
-def homes_among(groups: Iterable[Group], count: int) -> np.ndarray:
+def labels_among(groups: Iterable[Group], count: int) -> np.ndarray:
     """For each of `count` documents, the index of its strongest group, or -1 where none lists it."""
-    homes, best = np.full(count, -1), np.zeros(count)
+    labels, best = np.full(count, -1), np.zeros(count)
     for index, group in enumerate(groups):
         stronger = group.memberships > best[group.members]
-        homes[group.members[stronger]], best[group.members[stronger]] = index, group.memberships[stronger]
-    return homes
+        labels[group.members[stronger]], best[group.members[stronger]] = index, group.memberships[stronger]
+    return labels
+
+
+homes_among = labels_among

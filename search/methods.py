@@ -39,7 +39,7 @@ class Partition:
     """The rows of a space in parts: groups or, under a hierarchy, the cores that its groups are made of."""
 
     memberships: np.ndarray
-    homes: np.ndarray
+    labels: np.ndarray
     """Each row's own part, or -1 for an outlier."""
     positions: np.ndarray | None = None
     """Each row's place on the sphere or its cell of the grid, unless it keeps the place that it had."""
@@ -92,15 +92,15 @@ def _by_closure(space: Space, options: Options, count: int | None) -> Partition:
 
     members = cores.members.astype(np.float32)
     affinity = walk.far @ unit(members.T @ walk.far).T
-    homes = np.where(cores.reach, affinity, -2).argmax(axis=1)
-    homes[apart | ((affinity.max(axis=1) < 0.02) & ~members.any(axis=1))] = -1
-    crisp = indicator(homes, members.shape[1])
+    labels = np.where(cores.reach, affinity, -2).argmax(axis=1)
+    labels[apart | ((affinity.max(axis=1) < 0.02) & ~members.any(axis=1))] = -1
+    crisp = indicator(labels, members.shape[1])
     memberships = space.grade(crisp)
     if size < len(space.blank):
         settled = np.where(memberships.any(axis=1), memberships.argmax(axis=1), -1)
-        settled[:size] = np.where(members.any(axis=1), homes, settled[:size])
-        homes = settled
-    memberships = shares(memberships + 1e-6 * indicator(homes, members.shape[1]))
+        settled[:size] = np.where(members.any(axis=1), labels, settled[:size])
+        labels = settled
+    memberships = shares(memberships + 1e-6 * indicator(labels, members.shape[1]))
 
     alphas = steps(cores.joins)
     cuts = np.array([runs(cores.joins, alpha) for alpha in alphas])
@@ -108,14 +108,16 @@ def _by_closure(space: Space, options: Options, count: int | None) -> Partition:
     if count and options.alpha is None:
         chosen = abs(sizes - count).argmin()
     else:
-        allowed = np.flatnonzero(sizes <= (_MAX_AT_TOP if len(homes) <= 1000 else _MAX_IN_OVERVIEW))[1:]
-        scores = agreement(space.likeness(), homes[:size], cuts[allowed])
+        allowed = np.flatnonzero(sizes <= (_MAX_AT_TOP if len(labels) <= 1000 else _MAX_IN_OVERVIEW))[1:]
+        scores = agreement(space.likeness(), labels[:size], cuts[allowed])
         chosen = allowed[scores.argmax()] if len(allowed) else min(1, len(alphas) - 1)
 
     points = space.points(MAP_AXES)
-    merged = np.column_stack((memberships @ indicator(cuts[chosen], sizes[chosen]) * (homes >= 0)[:, None], homes < 0))
+    merged = np.column_stack(
+        (memberships @ indicator(cuts[chosen], sizes[chosen]) * (labels >= 0)[:, None], labels < 0)
+    )
     positions = place(points, merged[:, merged.any(axis=0)].astype(np.float32))
-    return Partition(memberships, homes, positions, hierarchy=Hierarchy(closure, cores.joins, float(alphas[chosen])))
+    return Partition(memberships, labels, positions, hierarchy=Hierarchy(closure, cores.joins, float(alphas[chosen])))
 
 
 def _counts(space: Space, count: int | None, most: int) -> range:
@@ -189,5 +191,5 @@ def _crisp(
     grid: tuple[int, int] | None = None,
     outliers: np.ndarray | None = None,
 ) -> Partition:
-    homes = labels if outliers is None else np.where(outliers, -1, labels)
-    return Partition(indicator(labels, labels.max() + 1), homes, positions, grid)
+    own = labels if outliers is None else np.where(outliers, -1, labels)
+    return Partition(indicator(labels, labels.max() + 1), own, positions, grid)

@@ -14,6 +14,17 @@ _SHARED = 0.7  # of their three-word runs
 _BATCH = 1000
 
 
+def originals(reader: ResultReader) -> np.ndarray:
+    """For each result, the index of the best-ranked of its near-duplicates: its own, if it has none."""
+    if not len(reader.results):
+        return np.zeros(0, np.intp)
+    deduplicator = Deduplicator(reader, np.arange(len(reader.results)))
+    for _ in deduplicator.batches(_BATCH):
+        pass
+    row_of = deduplicator.rows()[0]
+    return np.unique(row_of, return_index=True)[1][row_of]
+
+
 class Deduplicator:
     """Reads each different document once, in an order that the documents' own order does not affect."""
 
@@ -65,11 +76,11 @@ def _originals(documents: Sequence[bytes]) -> np.ndarray:
     sketches = np.vstack([_sketches(TokenStream(documents[at : at + _BATCH])) for at in range(0, count, _BATCH)])
     filled = sketches != _EMPTY
     packed = np.sort(sketches[filled].astype(np.uint64) << 32 | np.nonzero(filled)[0].astype(np.uint64))
-    owners = packed.astype(np.uint32).astype(np.int64)
+    doc_ids = packed.astype(np.uint32).astype(np.int64)
     repeated = np.append(False, packed[1:] >> 32 == packed[:-1] >> 32)[: len(packed)]
     # Each is compared only with the first holders of its hashes, so many copies cost no more than few.
-    firsts = owners[np.maximum.accumulate(np.where(repeated, 0, np.arange(len(packed))))]
-    pairs, votes = np.unique(owners[repeated] * count + firsts[repeated], return_counts=True)
+    firsts = doc_ids[np.maximum.accumulate(np.where(repeated, 0, np.arange(len(packed))))]
+    pairs, votes = np.unique(doc_ids[repeated] * count + firsts[repeated], return_counts=True)
     later, earlier = np.divmod(pairs, count)
     likely = votes >= filled.sum(axis=1)[later] / 8
     later, earlier = later[likely], earlier[likely]
@@ -86,8 +97,8 @@ def _originals(documents: Sequence[bytes]) -> np.ndarray:
 def _sketches(words: TokenStream) -> np.ndarray:
     """One-permutation MinHash: the least hash of a document's three-word runs in each of some bins."""
     hashes = joined(joined(words.terms[:-2], words.terms[1:-1]), words.terms[2:])
-    cells = words.owners[2:] * _BINS + (hashes % _BINS).astype(np.int32)
-    hashes[words.owners[2:] != words.owners[:-2]] = _EMPTY
+    cells = words.doc_ids[2:] * _BINS + (hashes % _BINS).astype(np.int32)
+    hashes[words.doc_ids[2:] != words.doc_ids[:-2]] = _EMPTY
     sketches = np.full(words.count * _BINS, _EMPTY)
     np.minimum.at(sketches, cells, hashes)
     return sketches.reshape(words.count, _BINS)

@@ -13,7 +13,7 @@ _MIXER = np.uint32(0x9E3779B1)
 
 
 class TokenStream:
-    """A word's place is its index in `terms`, `flags` and `owners`. `bounds` divides them by document."""
+    """A word's place is its index in `terms`, `flags` and `doc_ids`. `bounds` divides them by document."""
 
     def __init__(self, documents: Sequence[bytes]) -> None:
         self._lengths = np.fromiter(map(len, documents), np.intp, len(documents)) // WORD.itemsize
@@ -28,14 +28,14 @@ class TokenStream:
         self.terms = np.ascontiguousarray(words["term"])
         self.forms = np.ascontiguousarray(words["form"])
         self.flags = words["flags"].copy()
-        self.owners = np.repeat(np.arange(len(documents), dtype=np.int32), kept)
+        self.doc_ids = np.repeat(np.arange(len(documents), dtype=np.int32), kept)
         self.bounds = np.append(0, np.cumsum(kept))
 
     def positions(self, places: np.ndarray) -> np.ndarray:
         """Which word of its whole document the word at each place is."""
-        owners = self.owners[places]
-        read = places - self.bounds[owners]
-        return read // _PASSAGE * np.maximum(self._lengths[owners] // _PASSAGES, _PASSAGE) + read % _PASSAGE
+        doc_ids = self.doc_ids[places]
+        read = places - self.bounds[doc_ids]
+        return read // _PASSAGE * np.maximum(self._lengths[doc_ids] // _PASSAGES, _PASSAGE) + read % _PASSAGE
 
 
 def among(terms: np.ndarray, few: np.ndarray) -> np.ndarray:
@@ -63,7 +63,7 @@ class TermCounts:
     places: np.ndarray
     cells: np.ndarray
     """Where each cell starts in `places`."""
-    owners: np.ndarray
+    doc_ids: np.ndarray
     """Each cell's document."""
     bounds: np.ndarray
     """Where each term's cells start, and where the last ones end."""
@@ -78,10 +78,10 @@ def count_terms(words: TokenStream, terms: np.ndarray, places: np.ndarray) -> Te
     packed = terms.astype(np.uint64) << 32 | places.astype(np.uint64)
     packed.sort()
     terms, places = (packed >> 32).astype(np.uint32), packed.astype(np.uint32).astype(np.intp)
-    owners = words.owners.take(places)
+    doc_ids = words.doc_ids.take(places)
     new_term, new_owner = np.ones((2, len(terms)), bool)
     np.not_equal(terms[1:], terms[:-1], out=new_term[1:])
-    np.not_equal(owners[1:], owners[:-1], out=new_owner[1:])
+    np.not_equal(doc_ids[1:], doc_ids[:-1], out=new_owner[1:])
     cells = np.flatnonzero(new_term | new_owner)
     firsts = np.flatnonzero(new_term[cells])
-    return TermCounts(terms[cells[firsts]], places, cells, owners[cells], np.append(firsts, len(cells)))
+    return TermCounts(terms[cells[firsts]], places, cells, doc_ids[cells], np.append(firsts, len(cells)))

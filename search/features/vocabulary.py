@@ -69,13 +69,13 @@ class Vocabulary:
         spans = np.diff(counted.bounds)
         weights = np.append(self.weights, self.rare_weight)[column].astype(np.float32)
         values = np.minimum(counts, 1 + np.log(np.maximum(counts, 1))) * np.repeat(weights, spans)
-        lengths = np.sqrt(np.bincount(counted.owners, values * values, count)).astype(np.float32)
+        lengths = np.sqrt(np.bincount(counted.doc_ids, values * values, count)).astype(np.float32)
 
         kept = np.flatnonzero(np.repeat(known, spans))
-        owners = counted.owners[kept]
+        doc_ids = counted.doc_ids[kept]
         starts = np.zeros(len(self.terms) + 1, np.int32)
         starts[column[known] + 1] = spans[known]
-        by_term = (values[kept] / lengths[owners], owners, np.cumsum(starts, dtype=np.int32))
+        by_term = (values[kept] / lengths[doc_ids], doc_ids, np.cumsum(starts, dtype=np.int32))
         return sparse.csc_array(by_term, shape=(count, len(self.terms))).tocsr()
 
 

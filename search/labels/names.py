@@ -122,7 +122,7 @@ class Namer:
             return []
         groups, chosen = np.array(wanted).T
         places, numbers = phrases.occurrences(chosen)
-        inside = memberships[self._words.owners[places], groups[numbers]] > 0
+        inside = memberships[self._words.doc_ids[places], groups[numbers]] > 0
         inside |= (np.bincount(numbers, inside) == 0)[numbers]
         lengths = phrases.lengths[chosen]
         usual = usual_occurrences(self._words, places[inside], numbers[inside], lengths)

@@ -70,7 +70,7 @@ def find_phrases(words: TokenStream, keys: np.ndarray, ignored: np.ndarray) -> P
     spans = places[firsts, None] + np.minimum(np.arange(LONGEST), lengths[:, None] - 1)
     titled = (first[counted.cells] & TITLE > 0).astype(np.float32)  # a title's words come first
     present, in_title = (
-        sparse.csr_array((values, counted.owners, counted.bounds), (len(lengths), words.count))
+        sparse.csr_array((values, counted.doc_ids, counted.bounds), (len(lengths), words.count))
         for values in (np.ones_like(titled), titled)
     )
     return Phrases(lengths, words.terms[spans], whole, present, in_title, places, np.append(firsts, len(places)))

@@ -29,7 +29,7 @@ def usual_occurrences(words: TokenStream, places: np.ndarray, phrases: np.ndarra
 
 def spell(words: TokenStream, places: np.ndarray, lengths: Sequence[int], fetch: Fetch) -> list[str]:
     """The text of the phrases that start at some places: empty for one whose document has gone."""
-    rows, row_of = np.unique(words.owners[places], return_inverse=True)
+    rows, row_of = np.unique(words.doc_ids[places], return_inverse=True)
     firsts = words.positions(places)
     lasts = firsts + lengths - 1
     needed = np.zeros(len(rows), np.intp)

@@ -9,6 +9,7 @@ import numpy as np
 
 from clustering.relations import Neighbourhoods
 from clustering.vectors import Rows
+from search.groups import Sentence
 
 SAMPLE = 2_000  # the most documents that are compared each with each
 
@@ -67,6 +68,10 @@ class Space(ABC):
     @abstractmethod
     def names(self, memberships: np.ndarray, taken: Sequence[str]) -> list[Name]:
         """A name for each column of the sample's memberships, unlike each other and the labels taken."""
+
+    def sentence(self, memberships: np.ndarray, name: Name) -> Sentence | None:
+        """A telling sentence for the group in which the sample has these memberships. Only texts have one."""
+        return None
 
     @abstractmethod
     def reasons(self, document: int, memberships: np.ndarray) -> list[str]:

@@ -19,6 +19,7 @@ from search.features.duplicates import Deduplicator
 from search.features.foreign_words import mark_foreign_stop_words
 from search.features.token_stream import TokenStream
 from search.features.vocabulary import LeftOut, learn, strongest
+from search.groups import Sentence
 from search.labels.names import Namer
 from search.options import Options, Similarity, Weighting
 from search.query.parser import wanted_phrases
@@ -57,7 +58,7 @@ class TextSpace(Space):
         self._broad = broad if self.vectors is lexical and not others else self.vectors
         self.blank = np.diff(self.vectors.indptr) == 0
         if self._words.count < _FEW:
-            telling = self._words.owners[self._words.flags & (STOP | NUMBER) == 0]
+            telling = self._words.doc_ids[self._words.flags & (STOP | NUMBER) == 0]
             self.blank[: self._words.count] = np.bincount(telling, minlength=self._words.count) == 0
 
     def _recast(self, vectors: sparse.csr_array) -> sparse.csr_array:
@@ -105,12 +106,16 @@ class TextSpace(Space):
         vocabulary, vectors = self._vocabulary, self._sharp
         if self._words.count < _FEW or self._options.weighting != Weighting.TFIDF:
             vocabulary, vectors = learn(self._words, self._left_out, 1 if self._words.count < _FEW else 2, idf=True)
-        return Namer(
-            self._words, vocabulary, vectors, lambda rows: self._reader.documents(self.duplicates.indices[rows])
-        )
+        indices = self.duplicates.indices[: self._words.count]
+        entries = [self._reader.results.entries[index] for index in indices.tolist()]
+        return Namer(self._words, vocabulary, vectors, lambda rows: self._reader.documents(indices[rows]), entries)
 
     def names(self, memberships: np.ndarray, taken: Sequence[str]) -> list[Name]:
         return self._namer.names(memberships, taken)
+
+    def sentence(self, memberships: np.ndarray, name: Name) -> Sentence | None:
+        found = self._namer.sentence(memberships, name)
+        return found and Sentence(found[0], int(self.duplicates.indices[found[1]]))
 
     def reasons(self, document: int, memberships: np.ndarray) -> list[str]:
         return self._namer.shared(TokenStream(self._reader.words(np.array([document]))), memberships)

@@ -29,11 +29,19 @@ def test_a_points_two_nearest_cells_are_neighbours():
     assert found.positions()[7].tolist() == [1, 1]
 
 
-def test_order_does_not_matter_and_a_weight_counts_as_copies():
+def test_order_does_not_matter():
     points, _ = blobs()
-    weights = np.arange(len(points)) % 3
-    copies = np.random.default_rng(1).permutation(np.repeat(points, weights, axis=0))
-    np.testing.assert_allclose(train(points, 3, 2, weights).codebook, train(copies, 3, 2).codebook, atol=1e-3)
+    shuffled = np.random.default_rng(1).permutation(points)
+    np.testing.assert_allclose(train(points, 2, 2).codebook, train(shuffled, 2, 2).codebook, atol=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("grid", [(3, 1), (2, 2), (3, 2)])
+def test_as_many_cells_as_equidistant_blobs_get_one_each(seed, grid):
+    labels = np.repeat(np.arange(grid[0] * grid[1]), 30)
+    points = np.eye(8)[labels] + np.random.default_rng(seed).normal(0, 0.05, (len(labels), 8))
+    cells = train(points, *grid).best_cells(points)
+    assert len(set(zip(cells, labels, strict=True))) == len(set(cells)) == grid[0] * grid[1]
 
 
 @pytest.mark.filterwarnings("error")

@@ -11,6 +11,7 @@ from repository.documents import Document
 from repository.errors import UsageError
 from search.groups import Branch
 from search.options import Method, Options, Relation, Scale
+from search.report import report
 from tests.topics import TOPICS, documents, explored, ids, text_on, topics_in
 
 
@@ -28,23 +29,36 @@ def test_raising_alpha_only_splits_groups(seed):
     cuts = [exploration.at(alpha) for alpha, _ in exploration.steps]
     assert [len(cut.groups) for cut in cuts] == [count for _, count in exploration.steps]
     for coarse, fine in pairwise(cuts):
-        assert len(set(zip(fine.homes, coarse.homes, strict=True))) == len(set(fine.homes)) > len(set(coarse.homes))
+        assert len(set(zip(fine.labels, coarse.labels, strict=True))) == len(set(fine.labels)) > len(set(coarse.labels))
         assert (fine.positions == coarse.positions).all()
     for cut in cuts:
-        homes = [set(cut.homes[members]) for members in cut.classes if len(members) >= 3]
-        assert all(len(own) == 1 for own in homes)
-        assert len(set().union(*homes)) == len(homes)
+        labels = [set(cut.labels[members]) for members in cut.classes if len(members) >= 3]
+        assert all(len(own) == 1 for own in labels)
+        assert len(set().union(*labels)) == len(labels)
 
 
-def test_a_group_that_survives_keeps_its_name_and_children():
+def test_a_group_that_survives_keeps_its_key_and_children():
     exploration = explored(documents(150, topics=4))
     finer = exploration.at(next(alpha for alpha, _ in exploration.steps if alpha > exploration.alpha))
     before = {group.key: group for group in exploration.groups}
     survivors = [group for group in finer.groups if group.key in before]
     assert len(survivors) == 3
     for group in survivors:
-        assert group.label == before[group.key].label
-        assert [c.label for c in finer.children(group)] == [c.label for c in exploration.children(before[group.key])]
+        assert [c.key for c in finer.children(group)] == [c.key for c in exploration.children(before[group.key])]
+
+
+def test_a_cut_is_the_same_whichever_cuts_were_opened_before():
+    given = documents(100, topics=2)
+    stepped = explored(given)
+    for alpha, _ in stepped.steps:
+        assert report(stepped.at(alpha), depth=2) == report(explored(given, alpha=alpha), depth=2)
+
+
+def test_a_group_with_over_half_of_the_results_is_dominant():
+    given = documents(120, topics=3)
+    assert explored(given).dominant is None
+    exploration = explored([d for n, d in enumerate(given) if n % 3 == 0 or n < 36], groups=(3,))
+    assert topics_in(exploration, exploration.dominant) == {"solar"}
 
 
 def test_children_share_out_their_parent_at_every_cut():

@@ -167,5 +167,5 @@ def test_a_row_with_a_missing_value_stays_in_its_group(method):
     values[0, 1] = np.nan
     exploration = explore(table(values), Options(method, groups=(3,)))
     assert exploration.memberships(0)[0][1] > 0.99
-    assert exploration.homes[0] == exploration.homes[1]
+    assert exploration.labels[0] == exploration.labels[1]
     assert "1 in b" in exploration.notes[0]

@@ -1,6 +1,8 @@
 """Large result sets: a sample shapes the groups, the others are streamed, and the result is kept."""
 
+import itertools
 import json
+import random
 from contextlib import closing
 from dataclasses import asdict
 
@@ -9,7 +11,7 @@ import pytest
 from repository import upkeep
 from repository.catalog import open_collection
 from repository.progress import SILENT
-from search import model
+from search import model, overviews
 from search.exploration import explore
 from search.options import Options
 from search.query.lookup import look_up
@@ -51,11 +53,19 @@ def test_an_overview_is_kept_until_the_collection_changes(collection, tmp_path, 
     assert report(overview(collection), depth=2) == first
     assert len(made) == 1
 
-    (kept,) = collection.cache.glob("overview-*")
-    kept.write_bytes(kept.read_bytes()[:1000])
-    assert report(overview(collection), depth=2) == first
-    assert len(made) == 2
-
     add(tmp_path / "more.jsonl", documents(10, seed=1))
     assert overview(collection).results.total == 2610
-    assert len(made) == 3
+    assert len(made) == 2
+
+
+def test_an_overview_that_is_damaged_in_any_way_is_made_again(collection):
+    first = report(overview(collection))
+    (path,) = collection.cache.glob("overview-*")
+    whole, chance = path.read_bytes(), random.Random(0)
+    places = [*range(200), *range(len(whole) - 900, len(whole)), *chance.sample(range(len(whole)), 50)]
+    flipped = (whole[:at] + bytes([whole[at] ^ 1 << chance.randrange(8)]) + whole[at + 1 :] for at in places)
+    for damaged in itertools.chain([b"", whole[:3], whole[:1000], whole + b"\0", bytes(len(whole))], flipped):
+        path.write_bytes(damaged)
+        assert overviews.load(path) is None
+    assert report(overview(collection)) == first
+    assert overviews.load(path) is not None

@@ -1,0 +1,26 @@
+"""Turns memberships in the parts of a partition into memberships in the groups of a cut."""
+
+import numpy as np
+
+_MIN_MEAN_MEMBERSHIP = 0.6  # in a point's own group
+_LEAD = 1.02  # of a point's own group over its next strongest, at least
+
+
+def merged(memberships: np.ndarray, labels: np.ndarray, cut: np.ndarray) -> np.ndarray:
+    """Sums memberships, (n, parts), over each run of parts in `cut`. A point is strongest in its label's group."""
+    sums = np.add.reduceat(memberships, np.flatnonzero(np.diff(cut, prepend=-1)), axis=1)
+    own = np.arange(len(sums)), cut[labels]
+    before, sums[own] = sums[own], 0
+    sums[own] = np.maximum(before, _LEAD * sums.max(axis=1) + 1e-6)
+    sums /= sums.sum(axis=1, keepdims=True)
+    # Where the groups hardly differ the memberships say little, and the labels count for more.
+    if (placed := labels >= 0).any() and (mean := sums[own][placed].mean()) < _MIN_MEAN_MEMBERSHIP:
+        sums *= (1 - _MIN_MEAN_MEMBERSHIP) / (1 - mean)
+        sums[own] += (_MIN_MEAN_MEMBERSHIP - mean) / (1 - mean)
+    sums[~placed] = 0
+    return sums
+
+
+def listed(memberships: np.ndarray) -> np.ndarray:
+    """Keeps the memberships that are at least half of their row's strongest, and zeroes the rest."""
+    return memberships * (memberships >= memberships.max(axis=1, keepdims=True) / 2)
