@@ -5,15 +5,31 @@ import importlib
 import io
 import os
 import sys
-from typing import Annotated
+from collections import Counter
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup, TyperOption
 
 from repository.errors import AlphacutError, UsageError
 from tui.commands.console import say
 
 # Each module has a Typer named `commands`, and imports what is slow to load inside its functions.
 _FAMILIES = ("browse", "grouping", "upkeep", "crawl", "web", "opensearch")
+
+
+class _Commands(TyperGroup):
+    """Refuses a single-valued option that is given twice. Click would keep the last value and say nothing."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
+        name, command, arguments = super().resolve_command(ctx, args)
+        if command is not None and not ctx.resilient_parsing:
+            trial = command.context_class(command, info_name=name, parent=ctx, resilient_parsing=True)
+            _, _, given = command.make_parser(trial).parse_args(list(arguments))
+            for option, times in Counter(given).items():
+                if times > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
+                    raise UsageError(f"{option.opts[0]} takes one value, and was given {times} times.")
+        return name, command, arguments
 
 
 def _show_version(asked: bool) -> None:
@@ -38,6 +54,7 @@ def _start(
 def command_line() -> typer.Typer:
     app = typer.Typer(
         name="alphacut",
+        cls=_Commands,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},

@@ -9,14 +9,15 @@ from repository.errors import AlphacutError, UsageError
 from repository.replacing import replacing
 from tui.exports.markdown import as_markdown
 from tui.exports.page import as_page
+from tui.exports.recognition import is_replaceable, with_checksum
 from tui.exports.spreadsheet import as_csv
 
 if TYPE_CHECKING:
     from search.exploration import Exploration
 
 FORMATS: dict[str, Callable[[dict[str, Any]], str]] = {
-    ".html": as_page,
-    ".md": as_markdown,
+    ".html": lambda report: with_checksum(as_page(report)),
+    ".md": lambda report: with_checksum(f"{as_markdown(report)}\n"),
     ".csv": as_csv,
     ".json": lambda report: f"{json.dumps(report)}\n",
 }
@@ -30,8 +31,13 @@ def check_export_path(path: Path) -> None:
         raise AlphacutError(f"Cannot write {path}: there is no folder {path.parent}.")
 
 
+def check_replaceable(path: Path) -> None:
+    if not path.is_dir() and not is_replaceable(path):
+        raise UsageError(f"{path} exists, and is no earlier export or has been edited. To replace it, add --force.")
+
+
 def write_export(exploration: "Exploration", path: Path, depth: int = 1) -> None:
-    """`depth` levels of groups."""
+    """Writes `depth` levels of groups, in place of any file that is there."""
     from search.report import report
 
     check_export_path(path)
