@@ -6,7 +6,7 @@ A field that is not declared, such as a record's column, is stored, filtered, co
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from repository.documents import Document, Fields
 
@@ -82,12 +82,15 @@ def field_values(document: Document) -> dict[str, tuple[str, ...]]:
 
 
 def searched_text(document: Document) -> str:
-    """The words outside its title and text that find a document: its file's name, and some of its fields."""
-    values = [value for name, values in document.fields.items() if _is_searched(name) for value in values]
-    if document.id.startswith(document.location) and document.location and not document.numbered:
-        name = re.split(r"[/\\]", document.id.rstrip("/"))[-1]
-        values.append(name.rpartition(".")[0] or name)
-    return "\n".join(values)
+    """The values of the fields that a plain word finds."""
+    return "\n".join(value for name, values in document.fields.items() if _is_searched(name) for value in values)
+
+
+def file_name(document: Document) -> str:
+    """The name of a document that is a whole file or page. Empty for a record, or a message of a mailbox."""
+    if document.numbered or not (document.location and document.id.startswith(document.location)):
+        return ""
+    return unquote(re.split(r"[/\\]", document.id.rstrip("/"))[-1]).encode(errors="replace").decode()
 
 
 def _is_searched(name: str) -> bool:

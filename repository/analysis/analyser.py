@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from repository.analysis.languages import detect, stems
+from repository.analysis.segmentation import continuing
 from repository.analysis.stop_words import stop_words
 from repository.analysis.tokens import Tokens, fold, pieces, tokenise
 from repository.documents import Document, Zone
@@ -29,6 +30,7 @@ HEADING = 32
 QUOTED = 64
 BOILERPLATE = 128
 CONTINUES = 256  # in a script without spaces, a character that belongs to one word with the character before
+ATTACHED = 512  # tied to the word before by one sign, as in os.path
 _ZONE_FLAGS = {"heading": HEADING, "quoted": QUOTED, "boilerplate": BOILERPLATE}
 
 
@@ -40,7 +42,8 @@ class Analysis:
     words: np.ndarray
     languages: list[str]
     senses: np.ndarray
-    """Each word's index in `folded` and `stems`, which have a row for each spelling in each language."""
+    """Each word's index in the three lists below, which have a row for each spelling in each language."""
+    spellings: list[str]
     folded: list[str]
     stems: list[str]
 
@@ -72,27 +75,31 @@ def analyse(documents: Sequence[Document]) -> Analysis:
     names = sorted(set(languages))
     language_of = np.repeat(np.array([names.index(language) for language in languages], np.int16), lengths)
     senses = np.empty_like(tokens.forms)
+    spellings: list[str] = []
     forms: list[str] = []
     stemmed: list[str] = []
-    marks = [np.zeros(0, np.uint8)]
+    flags = [np.zeros(0, np.uint8)]
     shapes = _shapes(tokens.spellings, folded)
     for number, language in enumerate(names):
         here = language_of == number
         used = np.zeros(len(folded), bool)
         used[tokens.forms[here]] = True
         senses[here] = (np.cumsum(used) + len(forms) - 1)[tokens.forms[here]]
-        own = [folded[form] for form in np.flatnonzero(used).tolist()]
-        marks.append(shapes[used] | np.fromiter(map(stop_words(language).__contains__, own), np.uint8, len(own)))
+        chosen = np.flatnonzero(used).tolist()
+        spellings += map(tokens.spellings.__getitem__, chosen)
+        own = list(map(folded.__getitem__, chosen))
+        flags.append(shapes[used] | np.fromiter(map(stop_words(language).__contains__, own), np.uint8, len(own)))
         forms += own
         stemmed += stems(own, language)
 
     in_title = tokens.starts < np.repeat([len(document.title) for document in documents], lengths)
     words = np.empty(len(senses), WORD)
     words["term"] = terms(stemmed)[senses]
-    words["flags"] = np.concatenate(marks)[senses] | tokens.breaks * np.uint8(BREAK) | in_title * np.uint8(TITLE)
+    words["flags"] = np.concatenate(flags)[senses] | tokens.breaks * np.uint8(BREAK) | in_title * np.uint8(TITLE)
     words["form"] = terms(forms)[senses]
-    words["flags"] |= _zone_flags(documents, tokens)
-    return Analysis(tokens, words, languages, senses, forms, stemmed)
+    words["flags"] |= _zone_flags(documents, tokens) | tokens.attached * np.uint16(ATTACHED)
+    words["flags"] |= continuing(texts, tokens) * np.uint16(CONTINUES)
+    return Analysis(tokens, words, languages, senses, spellings, forms, stemmed)
 
 
 def analysed(documents: Sequence[Document]) -> Iterator[tuple[list[int], Analysis]]:
@@ -100,33 +107,33 @@ def analysed(documents: Sequence[Document]) -> Iterator[tuple[list[int], Analysi
 
     A long document comes in pieces, whose words add up to its own. They all get the language of the first.
     """
-    owners: list[int] = []
+    doc_ids: list[int] = []
     parts: list[Document] = []
     size = 0
-    for owner, document in enumerate(documents):
+    for doc_id, document in enumerate(documents):
         for start, end in pieces(document.text, BATCH_CHARACTERS):
             if parts and (start or size + end - start > BATCH_CHARACTERS):
                 analysis = analyse(parts)
-                yield owners, analysis
-                owners, parts, size = [], [], 0
+                yield doc_ids, analysis
+                doc_ids, parts, size = [], [], 0
                 if start:
                     document = replace(document, title="", title_zones=(), language=analysis.languages[-1])
-            owners.append(owner)
+            doc_ids.append(doc_id)
             parts.append(excerpt(document, start, end))
             size += end - start
     if parts:
-        yield owners, analyse(parts)
+        yield doc_ids, analyse(parts)
 
 
 def analysed_words(documents: Sequence[Document]) -> tuple[list[Document], list[bytes]]:
     """The documents with their languages filled in, and each one's `Entry.words`."""
     known = list(documents)
     words = [b""] * len(documents)
-    for owners, analysis in analysed(documents):
-        for owner, language, packed in zip(owners, analysis.languages, analysis.packed(), strict=True):
-            if known[owner].language != language:
-                known[owner] = replace(known[owner], language=language)
-            words[owner] += packed
+    for doc_ids, analysis in analysed(documents):
+        for doc_id, language, packed in zip(doc_ids, analysis.languages, analysis.packed(), strict=True):
+            if known[doc_id].language != language:
+                known[doc_id] = replace(known[doc_id], language=language)
+            words[doc_id] += packed
     return known, words
 
 
@@ -154,6 +161,7 @@ def _zone_flags(documents: Sequence[Document], tokens: Tokens) -> np.ndarray:
 
 
 def _shapes(spellings: list[str], folded: list[str]) -> np.ndarray:
+    """The flags that each spelling shows by itself."""
     first = np.array(folded, "U1").view(np.uint32)
     number = (first >= ord("0")) & (first <= ord("9"))
     capital = ~np.fromiter(map(str.islower, spellings), bool, len(folded))

@@ -1,6 +1,7 @@
 """Tells each text's language, and stems words in it."""
 
 import re
+import tempfile
 from collections.abc import Sequence
 from functools import cache
 from itertools import repeat
@@ -8,8 +9,10 @@ from itertools import repeat
 import numpy as np
 import Stemmer
 
+from repository.analysis.korean import without_particles
 from repository.analysis.stop_words import LISTED, stop_words
-from repository.analysis.tokens import Tokens
+from repository.analysis.tokens import Tokens, fold
+from repository.errors import AlphacutError
 
 # Words lose their accents before they are stemmed, so that a query finds them however it is typed.
 # These stemmers know some common endings only with the accent.
@@ -20,12 +23,15 @@ _ENDINGS = {
 }
 _UNINFLECTED = ("zh", "ja", "ko", "th")  # nothing stems these, but their texts hold English words
 _SAMPLED_WORDS, _RUN = 400, 50
+_NOTE_WORDS = 30
 _HEAD_START = 5.0
 _OUTNUMBERED = 0.6
 
 
 def stems(words: list[str], language: str) -> list[str]:
     """The stems of folded words: the words themselves in a language that has no stemmer."""
+    if not "".join(words).isascii():
+        words = [without_particles(word) if "가" <= word[-1:] <= "힣" else word for word in words]
     try:
         stemmer = Stemmer.Stemmer("en" if language in _UNINFLECTED else language, 0)
     except KeyError:
@@ -70,7 +76,19 @@ def detect(texts: Sequence[str], tokens: Tokens, folded: list[str]) -> list[str]
         found[index] = _classify(
             " ".join(texts[index][tokens.starts[r[0]] : tokens.ends[r[-1]]][: 20 * _RUN] for r in runs)
         )
+        if len(own) <= _NOTE_WORDS and _is_english_note(
+            [tokens.spellings[form] for form in tokens.forms[own]], found[index]
+        ):
+            found[index] = "en"
     return found
+
+
+def _is_english_note(words: list[str], language: str) -> bool:
+    """Whether a few words only seemed to be in a language for the accents of their loanwords or names."""
+    plain = [word for word in words if word.isascii()]
+    if 3 * len(plain) < len(words) or stop_words(language).difference(stop_words("en")) & set(map(fold, words)):
+        return False
+    return _classify(" ".join(plain)) == "en"
 
 
 def _classify(text: str) -> str:
@@ -81,7 +99,13 @@ def _classify(text: str) -> str:
         language, log_likelihood = ranked
         return log_likelihood + _HEAD_START * (language in LISTED or language in _UNINFLECTED)
 
-    ranking = py3langid.rank(text)
+    try:
+        ranking = py3langid.rank(text)
+    except OSError as error:
+        raise AlphacutError(
+            f"Telling languages apart needs 70 MB in {tempfile.gettempdir()}: {error.strerror}. "
+            "Make room there, or name another folder in TMPDIR."
+        ) from error
     if ranking[0][0] == "zxx":  # no language at all, such as encoded data
         return "en"
     return max((ranked for ranked in ranking if len(ranked[0]) == 2), key=standing)[0]

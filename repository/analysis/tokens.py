@@ -7,27 +7,38 @@ a longer term is a phrase. One letter keeps a following `++` or `#`, which tells
 import re
 import sys
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
 _UNSEEN, _SPACE, _BREAK, _LETTER, _SINGLE = range(5)
 _JOINERS = " -_'’\u2010\u2011\u00a0\u202f"  # a phrase may run across one of these
 _INSIDE = "\u00ad\u200c\u200d"  # invisible inside a word
-_UNSPACED = re.compile(
+UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9d"
     "\U00020000-\U000323af]"
 )
-_ACCENTS = re.compile(f"(?<![\u0400-\u052f])[\u0300-\u036f]+|[{_INSIDE}·]")  # й and ё are letters in their own right
+_ACCENTS = re.compile(
+    "(?<![\u0400-\u052f])[\u0300-\u036f]+"  # й and ё are letters in their own right
+    "|[\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed]"  # the marks of Hebrew and Arabic
+    f"|[{_INSIDE}·]"
+)
 _LAST_GAP = re.compile(r".*[\s,;.]", re.DOTALL)
-_PLAIN_LETTERS = str.maketrans("øłđı", "oldi")
+_PLAIN_LETTERS = str.maketrans(
+    {
+        **dict(zip("øłđıðœæ", ["o", "l", "d", "i", "d", "oe", "ae"], strict=True)),
+        **dict(zip("ךםןףץ", "כמנפצ", strict=True)),  # Hebrew's final forms
+        **dict(zip("ٱىیةک", "اييهك", strict=True)),  # variants of Arabic letters
+        **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)},
+    }
+)
+_LAST_ATTACHING = 0x2012  # beyond the hyphens come dashes, quotes and the punctuation of other scripts
 _CLASSES = np.zeros(sys.maxunicode + 1, np.uint8)
 
 _WINDOW = 1 << 16  # characters a step: the arrays stay in the processor's cache
-_BASE = 0x9E3779B97F4A7C15
-_POWERS = np.cumprod(np.full(_WINDOW, _BASE, np.uint64))
-_INVERSES = np.cumprod(np.full(_WINDOW, pow(_BASE, -1, 1 << 64), np.uint64))
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,8 @@ class Tokens:
     spellings: list[str]
     breaks: np.ndarray
     """Whether punctuation, a wide gap, a line end or the start of the text comes before the word."""
+    attached: np.ndarray
+    """Whether one sign, and no space, ties the word to the one before, as in `os.path`."""
 
 
 def fold(spelling: str) -> str:
@@ -61,24 +74,21 @@ def folded_words(text: str) -> list[str]:
 
 def tokenise(texts: Sequence[str]) -> Tokens:
     joined = "\n" + "\n".join(texts) + "\n"
-    starts, ends, hashes, breaks = map(np.concatenate, zip(*_windows(joined), strict=True))
-    distinct, forms = np.unique(hashes, return_inverse=True)
-    example = np.empty(len(distinct), np.intp)
-    example[forms] = np.arange(len(forms))
-    spellings = [joined[a:b] for a, b in zip(starts[example].tolist(), ends[example].tolist(), strict=True)]
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    starts, ends, forms, breaks, attached = map(np.concatenate, zip(*_windows(joined, numbers), strict=True))
     offsets = np.cumsum([1, *(len(text) + 1 for text in texts)])
     bounds = np.searchsorted(starts, offsets)
     shift = np.repeat(offsets[:-1], np.diff(bounds))
-    return Tokens(bounds, starts - shift, ends - shift, forms, spellings, breaks)
+    return Tokens(bounds, starts - shift, ends - shift, forms, list(numbers), breaks, attached)
 
 
-def first_words(text: str, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Where the text's words start and end: at least the first `count`, and not many more."""
+def first_words(text: str, wanted: int) -> tuple[np.ndarray, np.ndarray]:
+    """Where the text's words start and end: at least the first `wanted`, and not many more."""
     found = []
-    for start, end in pieces(text, min(max(8 * count, 1 << 12), _WINDOW)):
+    for start, end in pieces(text, min(max(8 * wanted, 1 << 12), _WINDOW)):
         codes = _codes(text[start:end])
         found.append(np.stack(_edges(codes, _classes(codes))) + start)
-        if (count := count - found[-1].shape[1]) <= 0:
+        if (wanted := wanted - found[-1].shape[1]) <= 0:
             break
     starts, ends = np.concatenate(found, axis=1)
     return starts, ends
@@ -97,27 +107,33 @@ def pieces(text: str, size: int) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
-def _windows(text: str) -> Iterator[tuple[np.ndarray, ...]]:
+def _windows(text: str, numbers: defaultdict[str, int]) -> Iterator[tuple[np.ndarray, ...]]:
+    """The arrays of `Tokens` for one piece of the text after another. `numbers` gives each spelling its index."""
     broken, last_end = True, 0
     for start, end in pieces(text, _WINDOW):
         codes = _codes(text[start:end])
         classes = _classes(codes)
         starts, ends = _edges(codes, classes)
+        words = _spellings(codes, classes, starts, ends)
+        forms = np.fromiter(map(numbers.__getitem__, words), np.intp, len(words))
 
-        # A polynomial hash of every word, from one running sum.
-        sums = np.zeros(len(codes) + 1, np.uint64)
-        np.cumsum(codes * _POWERS[: len(codes)], out=sums[1:])
-        hashes = (sums[ends] - sums[starts]) * _INVERSES[starts]
-
-        stops = np.flatnonzero(classes == _BREAK)
+        ended = np.concatenate(([last_end - start], ends))
+        gaps, last_end = starts - ended[:-1], start + int(ended[-1])
         breaks = np.zeros(len(starts) + 1, bool)
-        breaks[np.searchsorted(starts, stops)] = True
+        breaks[np.searchsorted(starts, np.flatnonzero(classes == _BREAK))] = True
         breaks[0] |= broken
         broken = bool(breaks[-1])
-        ended = np.concatenate(([last_end - start], ends))
-        breaks[:-1] |= starts - ended[:-1] > 1
-        last_end = start + int(ended[-1])
-        yield starts + start, ends + start, hashes, breaks[:-1]
+        before = codes[starts - 1]
+        attached = (gaps == 1) & (before > ord(" ")) & (before < _LAST_ATTACHING) & (before != ord("\u00a0"))
+        yield starts + start, ends + start, forms, breaks[:-1] | (gaps > 1), attached
+
+
+def _spellings(codes: np.ndarray, classes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+    """The words as strings. Splitting a copy with spaces between them is quicker than slicing out each."""
+    spaced = np.where(classes >= _LETTER, codes, np.uint32(ord(" ")))
+    if len(touching := ends[:-1][ends[:-1] == starts[1:]]):
+        spaced = np.insert(spaced, touching, ord(" "))
+    return spaced.tobytes().decode("utf-32-le").split()
 
 
 def _edges(codes: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -157,5 +173,5 @@ def _classes(codes: np.ndarray) -> np.ndarray:
 
 def _class_of(character: str) -> int:
     if unicodedata.category(character)[0] in "LMN" or character in _INSIDE:
-        return _SINGLE if _UNSPACED.match(character) else _LETTER
+        return _SINGLE if UNSPACED.match(character) else _LETTER
     return _SPACE if character in _JOINERS else _BREAK

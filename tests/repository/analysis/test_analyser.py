@@ -7,11 +7,22 @@ import numpy as np
 import pytest
 
 from repository.analysis import tokens
-from repository.analysis.analyser import BREAK, CAPITAL, NUMBER, STOP, TITLE, analyse
+from repository.analysis.analyser import (
+    ATTACHED,
+    BOILERPLATE,
+    BREAK,
+    CAPITAL,
+    CONTINUES,
+    NUMBER,
+    QUOTED,
+    STOP,
+    TITLE,
+    analyse,
+)
 from repository.analysis.languages import stems
 from repository.analysis.stop_words import stop_words
 from repository.analysis.tokens import first_words, fold, folded_words, tokenise
-from repository.documents import Document
+from repository.documents import Document, Zone
 
 
 @pytest.mark.parametrize(
@@ -103,3 +114,30 @@ def test_stop_lists_hold_no_topics():
     assert {"the", "of"} <= stop_words("en")
     assert not {"computer", "web", "system"} & stop_words("en")
     assert "estado" not in stop_words("es")
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Café résumé naïve: cooking recipes", "en"),
+        ("Zoë Müller, São Paulo: meeting notes", "en"),
+        ("Recette de la crème brûlée", "fr"),
+        ("Größere Änderungen übernehmen", "de"),
+    ],
+)
+def test_accents_alone_do_not_make_a_short_note_foreign(text, language):
+    assert analyse([Document("", "", text)]).languages == [language]
+
+
+def test_words_of_unspaced_scripts_and_of_identifiers_are_flagged():
+    flags = analyse([Document("", "", "大阪市の予算 os.path, two")]).words["flags"]
+    assert np.flatnonzero(flags & CONTINUES).tolist() == [1, 5]
+    assert np.flatnonzero(flags & ATTACHED).tolist() == [7]
+
+
+def test_words_are_flagged_by_the_zone_that_they_start_in():
+    zones = Zone(0, 3, "quoted"), Zone(8, 13, "boilerplate")
+    document = Document("", "[list] Ferns", "one two three", zones=zones, title_zones=(Zone(0, 6, "boilerplate"),))
+    flags = analyse([document]).words["flags"]
+    assert np.flatnonzero(flags & QUOTED).tolist() == [2]
+    assert np.flatnonzero(flags & BOILERPLATE).tolist() == [0, 4]

@@ -1,0 +1,63 @@
+"""Finds the words inside a word: the parts of a camelCase name, and of a German or Dutch compound."""
+
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+
+COMPOUNDING = ("de", "nl")
+_MAX_LETTERS = 60
+_MIN_MEAN_PART = 3  # encoded data has a capital at every other letter
+_CAMEL_JOINT = re.compile(r"(?<=[a-zß-ÿ\d])(?=[A-ZÀ-Þ])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_MIN_PART, _MIN_GERMAN_NOUN = 4, 3
+_LINKS = ("s", "es", "n", "en")
+_SUFFIXES = ("bar", "gen", "haft", "innen", "los", "schaft", "schaften", "baar", "lijk", "loos", "schap")
+"""Endings that are spelt like nouns."""
+
+
+def subwords(spelling: str, language: str) -> list[str]:
+    """The parts of a word, which most have none of."""
+    if len(spelling) > _MAX_LETTERS:
+        return []
+    if not spelling[1:].islower():
+        parts = [] if spelling.isupper() else _CAMEL_JOINT.split(spelling)
+        if 1 < len(parts) <= len(spelling) / _MIN_MEAN_PART:
+            return parts
+    return _compound_parts(spelling.lower(), language) if language in COMPOUNDING else []
+
+
+@lru_cache(100_000)
+def _compound_parts(word: str, language: str) -> list[str]:
+    """The longest known word that ends it after a known start, that start, and the parts of each."""
+    if not word.isalpha():
+        return []
+    min_end = _MIN_GERMAN_NOUN if language == "de" else _MIN_PART
+    for joint in range(_MIN_GERMAN_NOUN, len(word) - min_end + 1):
+        start, end = word[:joint], word[joint:]
+        if end in _SUFFIXES or not _is_noun(end, language):
+            continue
+        for first in (start, *(start.removesuffix(link) for link in _LINKS if start.endswith(link))):
+            inner = _compound_parts(first, language)
+            if inner or _is_start(first, language):
+                return [first, *inner, end, *_compound_parts(end, language)]
+    return []
+
+
+def _is_start(word: str, language: str) -> bool:
+    """A known word. Of three letters it must be a German noun, for most others are prefixes such as "ver"."""
+    if len(word) < _MIN_PART:
+        return (
+            language == "de" and len(word) == _MIN_GERMAN_NOUN and _lexicon(language).get(word.title()) == word.title()
+        )
+    return word in _lexicon(language) or _is_noun(word, language)
+
+
+def _is_noun(word: str, language: str) -> bool:
+    """German shows its nouns by their capitals. In Dutch any known word passes."""
+    return (word.title() if language == "de" else word) in _lexicon(language)
+
+
+@cache
+def _lexicon(language: str) -> Mapping[str, str]:
+    from simplemma.strategies.dictionaries import StreamDictionaryFactory
+
+    return StreamDictionaryFactory().get_dictionary(language)
