@@ -1,0 +1,127 @@
+"""Recognises files of keys and credentials, by name and by content, and masks the keys inside other documents."""
+
+import re
+from dataclasses import replace
+
+from repository.documents import Document, Skipped
+
+KIND = "secret"
+HEAD_BYTES = 8192
+"""How much of a file's start `as_secret` needs."""
+
+_BACKUP = r"(\.(bak|backup|old|orig|save|gz|\d+)|~)*"
+_SECRET_NAMES = {
+    "a private key": r"id_(rsa|dsa|ecdsa|ed25519)([_-][\w-]*)?|ssh_host_\w+_key|secring\.\w+|.+\.(ppk|p8|pk8)",
+    "a key store": r".+\.(p12|pfx|jks|jceks|keystore|keytab|kdbx?|keychain(-db)?|1pif|1pux)|key[34]\.db|wallet\.dat",
+    "an environment file": r".*\.env|\.envrc|\.env\..+|.*\.env\.(local|dev|development|test|staging|prod|production)",
+    "Terraform's state or variables": r".*\.(tfstate(\.\d+)?|tfvars)(\.json)?",
+    "credentials": r"[._]?(netrc|pgpass|htpasswd|npmrc|pypirc|git-credentials|s3cfg)|pgpass\.conf|(.+\.)?kubeconfig"
+    r"|logins\.json|client_secret.*\.json|.*accesskeys\.csv|wp-config\.php",
+}
+_SECRET_NAME = re.compile(f"(?:{'|'.join(f'(?P<n{n}>{p})' for n, p in enumerate(_SECRET_NAMES.values()))}){_BACKUP}")
+# A file of such a name may also be an essay on passwords, a quiz's answers or a slide show, so its content decides.
+_SUSPECT_NAME = re.compile(
+    r"((.*[ ._-])?(credentials?|creds|secrets?|passwords?|passwd|token|(api|access|private|secret)[ _-]?keys?"
+    r"|(recovery|backup)[ _-]?codes)(\.(txt|json|ya?ml|toml|ini|cfg|conf|properties|xml))?|g?shadow|.+\.key)" + _BACKUP
+)
+
+# The lines of a key may be indented, quoted in a mail, in markup, or joined by the \n of a JSON string.
+_GAP = r"(?:[\s>\"',]|\\[nr]|<br/?>|</?p>|&gt;)*+"
+_PRIVATE_KEY = re.compile(
+    r"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?[- ]{4,5}(?:[\s>]++[\w-]++: [^\n]{0,200}+){0,4}"
+    rf"(?P<secret>(?:{_GAP}[A-Za-z0-9+/=]{{32,}}+)++(?:(?:{_GAP}[A-Za-z0-9+/=]++){{1,2}}(?={_GAP}----))?)"
+)
+_OTHER_KEY = re.compile(r"(?m)^(PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[0-9A-Z]{58})")
+_TERRAFORM_STATE = re.compile(r'\s*\{\s*"version": ?\d+,\s*"terraform_version":')
+_SECRET_WORD = (
+    r"(?:passw(?:or)?d|passphrase|[_.-](?:pass|pwd|auth)|secret|token|(?:api|access|secret|private)[_.-]?key|key-data)"
+)
+_CREDENTIAL = re.compile(
+    rf"(?im){_SECRET_WORD}[\"']?[ \t]*[:=][ \t]*[\"']?(?P<value>[^\s\"',;]{{4,}}+)(?:[\"']|[,;]?[ \t]*(?:#|$))"
+    r"|://[^\s/:@]*+:(?P<password>[^\s/@]++)@|^machine\s+\S+\s+login\s+\S+\s+password\s+(?P<netrc>\S+)"
+)
+_PLACEHOLDER = re.compile(
+    r"(?i)[$<{%\[(/.*].*|.*[(\[].*[)\]]|x+|true|false|null|none|string|required|optional|password|secret|token"
+    r"|(your|my|change|replace|example)[\w-]*"
+)
+_SETTING = re.compile(r"(export |set |- )?[\"']?[\w./@:-]++[\"']?\s*[:=]|[\[\]{}]|\w+://|(machine|login|password) ")
+_MAIL_HEADER = re.compile(r"(?im)^(received|message-id|subject|return-path):")
+_SENTENCE = re.compile(r"(?:\b[^\W\d_]++,? ){5}[^\W\d_]++|[\u3040-\u9fff]{12}")
+_COMMENT = ("#", ";", "//")
+_MIN_SETTINGS_SHARE = 0.7
+_TEXT_OF_RECORDS = re.compile(r'"(text|body|content|abstract|title)"\s*:')
+_URL_LOGIN = re.compile(r"://(?P<secret>[^\s/:@<>\"]*+:[^\s/<>\"]{1,200})@")
+
+
+def as_secret(location: str, name: str, head: bytes) -> Skipped | None:
+    """The entry to list if a file holds secrets. `name` is without folders, and `head` its first `HEAD_BYTES`."""
+    what = _by_name(name.lower(), head) or _by_content(head[:HEAD_BYTES])
+    return Skipped(location, f"it looks like {what}: name the file itself to read it", KIND) if what else None
+
+
+def without_private_keys(document: Document) -> Document:
+    """The document with any private key in it masked, or the same object if it has none."""
+    return _masked(document, _PRIVATE_KEY) if "PRIVATE KEY" in document.text else document
+
+
+def without_logins(document: Document) -> Document:
+    """The document with the name and password of each URL in it masked."""
+    return _masked(document, _URL_LOGIN)
+
+
+def _by_name(name: str, head: bytes) -> str:
+    if found := _SECRET_NAME.fullmatch(name):
+        return next(what for number, what in enumerate(_SECRET_NAMES) if found[f"n{number}"])
+    if _SUSPECT_NAME.fullmatch(name) and head.strip() and not head.startswith(b"PK\x03\x04"):
+        return "" if _is_prose(_lines(_as_text(head))) else "a private key" if ".key" in name else "credentials"
+    return ""
+
+
+def _by_content(head: bytes) -> str:
+    text = _as_text(head)
+    if _TERRAFORM_STATE.match(text):
+        return "Terraform's state"
+    if ("PRIVATE KEY" in text and _PRIVATE_KEY.search(text)) or ("-K" in text and _OTHER_KEY.search(text)):
+        return "" if _is_prose(_lines(text)) or _holds_documents(text) else "a private key"
+    # Most files fail here, on their first line that is not a comment.
+    first = re.search(r"(?m)^[ \t]*(?!---|//)([^#;\s].*)", text)
+    if not (first and _SETTING.match(first[1])) or _holds_documents(text):
+        return ""
+    lines = _lines(text)
+    if sum(bool(_SETTING.match(line)) for line in lines) < _MIN_SETTINGS_SHARE * len(lines):
+        return ""
+    values = (found[found.lastindex or 0] for found in _CREDENTIAL.finditer("\n".join(lines)))
+    return "" if all(map(_PLACEHOLDER.fullmatch, values)) else "settings with a password or token"
+
+
+def _as_text(head: bytes) -> str:
+    """Enough to match ASCII words in UTF-8, UTF-16 or a code page."""
+    return head.lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"").decode(errors="replace")
+
+
+def _lines(text: str) -> list[str]:
+    """The lines that are neither empty nor comments."""
+    return [line for line in map(str.strip, text.splitlines()) if line and not line.startswith(_COMMENT)]
+
+
+def _is_prose(lines: list[str]) -> bool:
+    """Whether sentences make up a good part of the text."""
+    return 3 * sum(len(line) for line in lines if _SENTENCE.search(line)) > sum(map(len, lines))
+
+
+def _holds_documents(text: str) -> bool:
+    """Mail and records look like settings, and one password in them must not cost the whole file."""
+    return bool(_MAIL_HEADER.search(text) or _TEXT_OF_RECORDS.search(text))
+
+
+def _masked(document: Document, pattern: re.Pattern[str]) -> Document:
+    """Puts stars for the characters of the pattern's group `secret`. Lengths stay, and so do the zones' offsets."""
+
+    def mask(found: re.Match[str]) -> str:
+        start, end = (offset - found.start() for offset in found.span("secret"))
+        hidden = re.sub(r"(<\w*/?\w*>|&gt;|\s)|.", lambda part: part[1] or "*", found["secret"])
+        return found[0][:start] + hidden + found[0][end:]
+
+    title, text, html = (pattern.sub(mask, part) for part in (document.title, document.text, document.html))
+    unchanged = (title, text, html) == (document.title, document.text, document.html)
+    return document if unchanged else replace(document, title=title, text=text, html=html)
