@@ -7,8 +7,9 @@ from urllib.parse import unquote
 from repository.documents import Document
 from repository.errors import UnreadableError
 from repository.readers.archive import unpacked
-from repository.readers.html import text_and_html
-from repository.readers.raw import RawDocument, decode
+from repository.readers.charsets import decode
+from repository.readers.markup import joined, read_markup
+from repository.readers.raw import RawDocument
 
 _ENCRYPTION = "META-INF/encryption.xml"
 
@@ -28,7 +29,7 @@ def read(raw: RawDocument) -> Iterator[Document]:
         locked = archive.xml(_ENCRYPTION).iter("CipherReference") if _ENCRYPTION in archive.names else ()
         if any(unquote(part.get("URI", "")) in names for part in locked):
             raise UnreadableError("encrypted")
-        chapters = [text_and_html(decode(archive.read(name), is_html=True)) for name in names]
+        chapters = [read_markup(decode(archive.read(name), is_html=True), is_xml=True) for name in names]
         title, date = archive.title_and_date(package_name)
-    text, html = ("\n".join(chapter[part] for chapter in chapters if chapter[0]) for part in (0, 1))
-    yield raw.document("epub", title, text, date, html)
+    book = joined([chapter for chapter in chapters if chapter.text])
+    yield raw.document("epub", title, book.text, date, book.html, zones=book.zones)

@@ -1,35 +1,38 @@
-"""Reads a web page: its title, date, main content and links."""
+"""Reads a web page: its title, metadata, content, boilerplate and links."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
 from repository.documents import Document
 from repository.errors import UnreadableError
 from repository.readers.dates import iso_date
-from repository.readers.formats import Link, Page
-from repository.readers.main_content import HEADINGS, UNSEEN, main_content, remove
+from repository.readers.main_content import split_page
+from repository.readers.markup import as_content, as_text, parse, read_markup, visible_body
+from repository.readers.page import Link, Page
 from repository.readers.raw import RawDocument
 
-_BLOCKS = (
-    f"{HEADINGS},p,div,li,dt,dd,td,th,br,hr,pre,ul,ol,dl,table,caption,blockquote,figure,figcaption,"
-    "section,article,header,footer,aside,address,details,summary,fieldset,legend,center"
-)
-_LINE_END = "\x01"  # line feeds in markup are only spaces
-_STYLING = re.compile(r"<(?:/(?:span|a|font)|(?:span|a|font|img)(?: [^>]*)?)>")
 _SEPARATOR = r"\s+(?:[-|·•»«/>~\u2013\u2014]|::)\s+|:\s+"
-_DATES = ("article:published_time", "citation_publication_date", "dc.date", "dcterms.date", "date", "datepublished")
-# XHTML may close any element in its opening tag. Read as HTML, these would swallow the rest of the page.
-_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|a)\b([^<>]*)/>")
+# Names of meta tags, the most trusted first.
+_DATES = "citation_publication_date citation_date article:published_time datepublished dcterms.issued dc.date.issued "
+_DATES += "dc.date dcterms.date dcterms.created date pubdate"
+_FIELDS = {
+    "author": "citation_author dc.creator dcterms.creator author article:author",
+    "keywords": "citation_keywords keywords news_keywords article:tag dc.subject dcterms.subject",
+    "description": "description og:description dc.description",
+    "journal": "citation_journal_title citation_conference_title",
+    "doi": "citation_doi",
+}
 
 
 def read(raw: RawDocument) -> Iterator[Document]:
-    yield _document(raw, parse(raw.text(is_html=True)))
+    yield _document(raw, _parse(raw))
 
 
 def read_with_links(raw: RawDocument) -> Page:
-    tree = parse(raw.text(is_html=True))
+    tree = _parse(raw)
     links = [
         Link(node.attrs.sget("href") or node.attrs.sget("src"), "nofollow" in node.attrs.sget("rel").lower())
         for node in tree.css("a[href],area[href],frame[src],iframe[src]")
@@ -49,38 +52,43 @@ def read_with_links(raw: RawDocument) -> Page:
     return Page(document, reason, tuple(links), base, canonical, frozenset(robots.lower().replace(",", " ").split()))
 
 
-def parse(markup: str) -> LexborHTMLParser:
-    if markup.startswith("<?xml") or "/1999/xhtml" in markup[:1000]:
-        markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
-    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
-
-
 def text_and_html(markup: str) -> tuple[str, str]:
-    """All that some markup shows, for formats that have no menus."""
-    body = parse(markup).body
-    if body is None:
-        return "", ""
-    remove(body.css(UNSEEN))
-    return _text_and_html(body)
+    content = read_markup(markup)
+    return content.text, content.html
 
 
 def first_heading(html: str) -> str:
-    return _words(parse(html[:2000]).css_first("body > :first-child:is(h1,h2)"))
+    return as_content(html).opening_heading()
+
+
+def _parse(raw: RawDocument) -> LexborHTMLParser:
+    return parse(raw.text(is_html=True), is_xml=raw.id.lower().endswith(".xhtml"))
 
 
 def _document(raw: RawDocument, tree: LexborHTMLParser) -> Document:
-    if tree.body is None:
-        raise UnreadableError("no text")
-    meta = {}
+    meta: dict[str, list[str]] = defaultdict(list)
     for node in tree.css("meta[content]"):
         name = node.attrs.sget("name") or node.attrs.sget("property") or node.attrs.sget("itemprop")
-        meta[name.lower()] = node.attrs.sget("content")
-    stated = _words(tree.css_first("title:not(svg title)")) or meta.get("og:title", "")
-    content = main_content(tree.body)
-    title = _own_title(stated, [_words(node) for node in content.css(HEADINGS)[:3]], meta.get("og:site_name", ""))
-    date = next(filter(None, (iso_date(meta[name]) for name in _DATES if name in meta)), "")
-    text, html = _text_and_html(content)
-    return raw.document("html", title, text, date, html)
+        if value := node.attrs.sget("content").strip():
+            meta[name.lower()].append(value)
+
+    def stated(names: str) -> list[str]:
+        return next(filter(None, map(meta.get, names.split())), [""])
+
+    fields = {name: stated(names) for name, names in _FIELDS.items()}
+    fields["author"] = [name for name in fields["author"] if "://" not in name]  # some give a profile's address
+    fields["keywords"] = re.split("[,;]", ",".join(fields["keywords"]))
+    date = next(filter(None, (iso_date(stated(name)[0]) for name in _DATES.split())), "")
+    title_tag = tree.css_first("title:not(svg title)")
+    title = stated("citation_title")[0] or (title_tag.text().strip() if title_tag else "") or stated("og:title")[0]
+
+    main, boilerplate = split_page(visible_body(tree))
+    content = as_content(main).with_boilerplate(as_text(boilerplate))
+    headings = [
+        " ".join(content.text[start:end].split()) for start, end, kind in content.zones[:3] if kind == "heading"
+    ]
+    title = _own_title(" ".join(title.split()), headings, stated("og:site_name")[0])
+    return raw.document("html", title, content.text, date, content.html, fields=fields, zones=content.zones)
 
 
 def _own_title(stated: str, headings: list[str], site: str) -> str:
@@ -97,22 +105,3 @@ def _own_title(stated: str, headings: list[str], site: str) -> str:
             if part[side] in headings:
                 return part[side]
     return stated or next(filter(None, headings), "")
-
-
-def _words(node: LexborNode | None) -> str:
-    return " ".join(node.text().split()) if node else ""
-
-
-def _text_and_html(content: LexborNode) -> tuple[str, str]:
-    html = _STYLING.sub("", content.inner_html or "").strip()
-    for node in content.css(_BLOCKS):
-        if node.mem_id != content.mem_id:
-            node.insert_before(_LINE_END)
-            node.insert_after(_LINE_END)
-    for node in content.css("pre"):
-        if node.mem_id != content.mem_id:
-            node.insert_before(node.text().replace("\n", _LINE_END))
-            node.decompose(recursive=False)
-    spaced = content.text().replace("\n", " ").replace("\t", " ").replace("\xa0", " ")
-    lines = filter(None, map(str.strip, spaced.split(_LINE_END)))
-    return "\n".join([" ".join(line.split()) if "  " in line else line for line in lines]), html

@@ -21,7 +21,9 @@ OFFICE_FORMATS = (
     ),
     Format("odt", "odt", "odt ott", media_types=("application/vnd.oasis.opendocument.text",)),
     Format("epub", "epub", "epub", media_types=("application/epub+zip",)),
-    Format("html", "html", "html htm xhtml shtml", media_types=("text/html", "application/xhtml+xml"), sniff=_is_html),
+    Format(
+        "html", "html", "html htm xhtml shtml", 2, media_types=("text/html", "application/xhtml+xml"), sniff=_is_html
+    ),
 )
 
 SAVE_AS = {"DOCX": "doc rtf pages wpd", "PDF": "ppt pptx odp djvu mobi ps xps", "CSV": "xls xlsx ods", "EML": "msg"}

@@ -63,9 +63,12 @@ def _cleaned(text: str) -> str:
 
 def _pages(pdf: pypdfium2.PdfDocument) -> Iterator[str]:
     size = 0
-    for page in pdf:
-        with closing(page), closing(page.get_textpage()) as layer:
-            text = layer.get_text_range()
+    for number in range(len(pdf)):
+        try:
+            with closing(pdf[number]) as page, closing(page.get_textpage()) as layer:
+                text = layer.get_text_range()
+        except pypdfium2.PdfiumError:
+            text = ""
         size += len(text)
         if size > MAX_BYTES:
             raise too_large()

@@ -1,6 +1,11 @@
 """Gives a document's headings, lists, code and tables as Markdown."""
 
+import re
+
 from repository.documents import Document
+
+MAX_COLUMNS = 100
+_WIDE_SPAN = re.compile(r' colspan="(?!1?\d")[^"]*"')  # pages write 100 or 999 for "the whole row"
 
 
 def as_markdown(document: Document) -> str | None:
@@ -18,9 +23,11 @@ def as_markdown(document: Document) -> str | None:
             wrap_width=None,
         )
         try:
-            return converter.convert(document.html).strip()
+            markdown = converter.convert(_WIDE_SPAN.sub("", document.html)).strip()
         except RecursionError:
             return None
+        too_wide = any(line.count(" |") > MAX_COLUMNS for line in markdown.split("\n") if line.lstrip("> ")[:1] == "|")
+        return None if too_wide else markdown
     if document.type == "markdown":
         from repository.readers.markdown import FRONT_MATTER
 

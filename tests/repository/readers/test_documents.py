@@ -1,10 +1,9 @@
-"""PDF, DOCX, ODT, EPUB and e-mail."""
+"""PDF, DOCX, ODT and EPUB."""
 
 import io
 import random
 import zipfile
 from contextlib import suppress
-from email.message import EmailMessage
 
 import pytest
 
@@ -99,38 +98,10 @@ def test_encrypted_and_oversized_archives_say_so(read):
         read("a.docx", archive({"word/document.xml": bytes(MAX_BYTES + 1)}))
 
 
-def message():
-    mail = EmailMessage()
-    mail["Subject"], mail["From"] = "Reunió de març", "Núria <n@example.org>"
-    mail["Date"] = "Sun, 14 Mar 2021 10:00:00 +0100"
-    mail.set_content("El cafè\nFrom here on", charset="iso-8859-1", cte="quoted-printable")
-    mail.add_alternative("<p>The same in HTML</p>", subtype="html")
-    mail.add_attachment(b"\0\1", maintype="image", subtype="png", filename="plan.png")
-    return mail.as_bytes()
-
-
-def test_mail(read):
-    (document,) = read("a.eml", message())
-    assert (document.title, document.date, document.type) == ("Reunió de març", "2021-03-14", "email")
-    assert document.text == "El cafè\nFrom here on\n\nFrom: Núria <n@example.org>\nAttached: plan.png"
-    (raw,) = read("b.eml", "Subject: Cafè\nContent-Type: text/html; charset=utf-9\n\n<p>Això</p>")
-    assert (raw.title, raw.text) == ("Cafè", "Això")
-
-
-@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
-def test_a_mailbox_loses_only_its_empty_message(read, line_end):
-    bodies = message(), b"Subject: nothing\n\n", b"Subject: last\n\n>From me\n"
-    box = b"".join(b"From n@example.org Sun Mar 14 10:00:00 2021\n" + body + b"\n" for body in bodies)
-    first, skipped, last = read("a.mbox", box.replace(b"\n", line_end))
-    assert (first.id, last.id) == (f"{first.location}#1", f"{first.location}#3")
-    assert "From here on" in first.text
-    assert (skipped.reason, last.text) == ("no text", "From me")
-
-
-@pytest.mark.parametrize("name", ["a.docx", "a.odt", "a.epub", "a.pdf", "a.eml"])
+@pytest.mark.parametrize("name", ["a.docx", "a.odt", "a.epub", "a.pdf"])
 def test_damage_gives_a_document_or_a_reason(read, name):
     packed = {"a.docx": DOCX, "a.odt": ODT, "a.epub": EPUB}
-    whole = archive(packed[name]) if name in packed else message() if name == "a.eml" else pdf([(10, "Some text")])
+    whole = archive(packed[name]) if name in packed else pdf([(10, "Some text")])
     chance, survivors = random.Random(0), 0
     for _ in range(150):
         data = bytearray(whole)

@@ -2,7 +2,11 @@
 
 import pytest
 
-from repository.readers.formats import Link, read_page
+from repository.errors import UnreadableError
+from repository.readers.formats import read_page
+from repository.readers.markup import MAX_DEPTH, MAX_TAGS
+from repository.readers.page import Link
+from repository.readers.preview import as_markdown
 
 LINKS = '<a href="/">Home</a> | <a href="/billing">Billing</a> | <a href="/help">Help</a>'
 ITEMS = '<li><a href="/">Home</a><li><a href="/billing">Billing</a>'
@@ -12,6 +16,14 @@ CONTENT = '<h1>Ferns</h1><p>Ferns like <a href="/shade">shade</a> and damp soil.
 def page(markup, charset=None):
     data = markup.encode() if isinstance(markup, str) else markup
     return read_page(data, "http://example.org/a.html", "text/html", charset)
+
+
+def marked(document, kind):
+    return [document.text[zone.start : zone.end] for zone in document.zones if zone.kind == kind]
+
+
+def body(document):
+    return document.text.removesuffix("".join(marked(document, "boilerplate"))).strip()
 
 
 @pytest.mark.parametrize(
@@ -26,11 +38,16 @@ def page(markup, charset=None):
         f"<table><tr><td>{LINKS}</td><td>{{}}</td></tr></table>",
         f"{LINKS}<hr>{{}}<hr>{LINKS}",
         f"<main><div class='breadcrumbs'>{LINKS}</div>{{}}<script>billing()</script></main>",
+        "<div class='cookie-bar'>Billing cookies</div>{}",
+        "<article>{}<div class='authorBio'>Ann is in billing</div></article>",
+        "<div><div class='a1'>{}</div><div class='b2'>Billing tips</div></div>",
     ],
 )
-def test_menus_and_footers_are_left_out(layout):
+def test_menus_and_footers_are_searchable_boilerplate_and_not_previewed(layout):
     document = page(layout.format(CONTENT)).document
-    assert document.text == "Ferns\nFerns like shade and damp soil."
+    assert body(document) == "Ferns\nFerns like shade and damp soil."
+    assert marked(document, "heading") == ["Ferns"]
+    assert "illing" in marked(document, "boilerplate")[0]
     assert "illing" not in document.html
 
 
@@ -48,11 +65,17 @@ def test_menus_and_footers_are_left_out(layout):
         f"{CONTENT}<div class='sidebar'><p>kept</p></div><div class='card-header'>too</div>",
         f"<main>Wait</main>{CONTENT * 5}<p>kept</p>",
         f"<form>{CONTENT}<p>kept</p></form>",
-        '<?xml version="1.0"?><html><head><title/></head><body><p>kept</p></body></html>',
+        f"<header role=banner>{LINKS}<main>{CONTENT}<p>kept</p></main></header><p>Our office is closed.</p>",
+        f"<footer><main>{CONTENT}<p>kept</p></main></footer>",
+        f"<main>{CONTENT * 20}</main><div><main><p>kept</p></main></div>",
+        f"<main hidden>{CONTENT}</main><main><p>kept</p></main>",
+        "<h1>Forum</h1>"
+        + "<div class=comment><p>Every post in this thread is kept, as there is no article.</div>" * 20,
+        f"<div><div class=listing><pre>{'x = 1; ' * 99}</pre></div><div class=paragraph><p>kept</p></div></div>",
     ],
 )
-def test_content_that_looks_like_furniture_is_kept(markup):
-    assert "kept" in page(markup).document.text
+def test_content_that_looks_like_boilerplate_is_kept(markup):
+    assert "kept" in body(page(markup).document)
 
 
 def test_blocks_end_lines_and_inline_elements_do_not():
@@ -68,7 +91,7 @@ def test_blocks_end_lines_and_inline_elements_do_not():
         ('<title>Ferns - Acme</title><meta property="og:site_name" content="Acme">', "Acme", "Ferns"),
         ("<title>Ferns - a guide</title>", "Welcome", "Ferns - a guide"),
         ("", "Ferns", "Ferns"),
-        ("", "", "a.html"),
+        ("", "", "a"),
     ],
 )
 def test_the_title_is_the_pages_own(head, heading, title):
@@ -87,8 +110,54 @@ def test_latin_1_is_read_as_browsers_read_it():
 def test_links_come_from_the_whole_page_even_one_with_no_text():
     found = page(
         '<base href="/v2/"><link rel="Canonical" href="c"><meta name="ROBOTS" content="NoIndex,nofollow">'
-        '<meta http-equiv="Refresh" content="0; URL=next"><nav><a href="a">A</a><a rel="ugc nofollow" href="b">B</a>'
+        '<meta http-equiv="Refresh" content="0; URL=next"><nav><a href="a"></a><a rel="ugc nofollow" href="b"></a>'
     )
     assert (found.document, found.reason) == (None, "no text")
     assert found.links == (Link("a"), Link("b", nofollow=True), Link("next"))
     assert (found.base, found.canonical, found.robots) == ("/v2/", "c", {"noindex", "nofollow"})
+
+
+@pytest.mark.parametrize(
+    ("doctype", "inside", "text"),
+    [
+        ("", '<p>One</p><button/><textarea id="a"/><nav /><p>two<br/>three</p>', "One\ntwo\nthree"),
+        ("", "<pre><![CDATA[a <b> &amp;\nc]]></pre><script><![CDATA[ '</script>' ]]></script>", "a <b> &amp;\nc"),
+        ('<!DOCTYPE html [<!ENTITY firm "Fern &amp; Co">]>', "<p>&firm;&nbsp;caf&eacute;</p>", "Fern & Co café"),
+        ("", "<p>Not & well<i/> formed", "Not & well formed"),
+    ],
+)
+def test_xhtml_is_read_as_xml(read, doctype, inside, text):
+    (document,) = read("a.xhtml", f"{doctype}<html><head><title/></head><body>{inside}</body></html>")
+    assert body(document) == text
+
+
+def test_xhtml_may_have_a_prefix():
+    markup = '<h:html xmlns:h="http://www.w3.org/1999/xhtml"><h:body><h:p>One</h:p><h:p>two</h:p></h:body></h:html>'
+    assert page(markup).document.text == "One\ntwo"
+
+
+def test_a_ruby_reading_does_not_split_its_word():
+    document = page("<p><ruby>漢<rp>(</rp><rt>かん</rt><rp>)</rp>字<rt>じ</rt></ruby>です").document
+    assert body(document) == "漢字です"
+    assert "かん" in document.text
+
+
+def test_meta_tags_become_fields():
+    tags = [("author", "Desk"), ("citation_author", "Ito, K."), ("citation_author", "Roy, A."), ("Keywords", "a, b")]
+    tags += [("citation_doi", "10.1/x"), ("citation_date", "2019/03/02")]
+    document = page("".join(f'<meta name="{name}" content="{value}">' for name, value in tags) + "<p>x").document
+    assert document.fields == {"author": ("Ito, K.", "Roy, A."), "keywords": ("a", "b"), "doi": ("10.1/x",)}
+    assert document.date == "2019-03-02"
+
+
+@pytest.mark.parametrize(
+    ("markup", "reason"), [("<div>" * 20 * MAX_DEPTH, "nested"), ("<p>" * (MAX_TAGS + 1), "tags")], ids=["deep", "many"]
+)
+def test_markup_past_the_limits_is_refused(markup, reason):
+    with pytest.raises(UnreadableError, match=reason):
+        page(markup)
+
+
+def test_a_preview_does_not_spell_out_huge_spans():
+    assert len(as_markdown(page("<table>" + "<tr><td colspan=1000>x" * 50).document)) < 1000
+    assert as_markdown(page("<table><tr>" + "<td colspan=19>x" * 50).document) is None
