@@ -1,7 +1,8 @@
 """Reads how the documents themselves spell some phrases."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,50 +10,66 @@ from repository.analysis.analyser import BREAK, CAPITAL, TITLE
 from repository.analysis.tokens import first_words
 from repository.documents import Document
 from search.features.token_stream import TokenStream, joined
+from search.labels.filters import Usage
 
 Fetch = Callable[[np.ndarray], list[Document]]
+"""Reads the documents that are some rows of a token stream."""
 _CHARACTERS_A_WORD = 9
-_REST_OF_IDENTIFIER = re.compile(r"_\w+")
+_CONTEXT = 60  # characters on either side
+_DOUBTFUL_VOTE = 0.3
 
 
-def usual_occurrences(words: TokenStream, places: np.ndarray, phrases: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """For each phrase, numbered from 0, the occurrence of its commonest spelling that is quickest to reach."""
-    ends = places + lengths[phrases] - 1
-    first, last = words.flags[places], words.flags[ends]
-    shapes = joined(words.forms[places] + (first & CAPITAL), words.forms[ends] + (last & CAPITAL))
-    spellings = np.unique(phrases.astype(np.int64) << 32 | shapes, return_inverse=True)[1]
+class Spelling(NamedTuple):
+    text: str
+    context: str
+    """The text with what touches it, up to the white space on either side."""
+
+
+def usual_occurrences(usage: Usage) -> np.ndarray:
+    """For each candidate, where its commonest spelling starts: the occurrence that is quickest to reach."""
+    words = usage.finder.words
+    shapes = joined(words.forms[usage.starts] + (usage.first & CAPITAL), words.forms[usage.ends - 1] + (usage.last & CAPITAL))
+    spellings = np.unique(usage.candidates << 32 | shapes, return_inverse=True)[1]
     # A capital proves little in a title or after a full stop.
-    votes = np.bincount(spellings, np.where((first & CAPITAL > 0) & (first & (TITLE | BREAK) > 0), 0.3, 1))
-    order = np.lexsort((words.positions(places), spellings, -votes[spellings], phrases))
-    return places[order[np.searchsorted(phrases[order], np.arange(len(lengths)))]]
+    doubtful = (usage.first & CAPITAL > 0) & (usage.first & (TITLE | BREAK) > 0)
+    votes = np.bincount(spellings, np.where(doubtful, _DOUBTFUL_VOTE, 1) * ~usage.attached)
+    in_title = usage.first & TITLE > 0  # which may be all in capitals
+    order = np.lexsort((words.positions(usage.starts), in_title, usage.attached, -votes[spellings], usage.candidates))
+    return usage.starts[order[np.flatnonzero(np.diff(usage.candidates, prepend=-1))]]
 
 
-def spell(words: TokenStream, places: np.ndarray, lengths: Sequence[int], fetch: Fetch) -> list[str]:
-    """The text of the phrases that start at some places: empty for one whose document has gone."""
-    rows, row_of = np.unique(words.doc_ids[places], return_inverse=True)
-    firsts = words.positions(places)
-    lasts = firsts + lengths - 1
+def spell(words: TokenStream, starts: np.ndarray, lengths: np.ndarray, fetch: Fetch) -> list[Spelling]:
+    """The phrases that start at some places. One whose document has gone is empty."""
+    rows, row_of = np.unique(words.doc_ids[starts], return_inverse=True)
+    firsts, lasts = words.positions(starts), words.positions(starts + lengths - 1)
     needed = np.zeros(len(rows), np.intp)
     np.maximum.at(needed, row_of, lasts + 5)
-    documents = fetch(rows)
-    reach = needed * _CHARACTERS_A_WORD + 20
+    text, word_starts, word_ends, bounds = _openings(fetch(rows), needed)
+    there = lasts < np.diff(bounds)[row_of]
+    spans = np.zeros((2, len(starts)), np.intp)
+    spans[:, there] = word_starts[(bounds[row_of] + firsts)[there]], word_ends[(bounds[row_of] + lasts)[there]]
+    return [_spelling(text, start, end) for start, end in spans.T.tolist()]
+
+
+def _openings(documents: list[Document], counts: np.ndarray) -> tuple[str, np.ndarray, np.ndarray, np.ndarray]:
+    """Joins at least the first `counts` words of documents, to tokenise them in one call.
+
+    Returns the text, where its words start and end, and the bounds that divide them by document.
+    """
+    reach = counts * _CHARACTERS_A_WORD + 20
     while True:
         texts = [f"{d.title}\n{d.text[:end]}" for d, end in zip(documents, reach.tolist(), strict=True)]
         whole = "\n".join(texts)
         starts, ends = first_words(whole, len(whole))
         bounds = np.searchsorted(starts, np.cumsum([0, *(len(text) + 1 for text in texts)]))
-        short = (np.diff(bounds) < needed) & (reach < [len(document.text) for document in documents])
+        short = (np.diff(bounds) < counts) & (reach < [len(document.text) for document in documents])
         if not short.any():
-            break
+            return whole, starts, ends, bounds
         reach[short] *= 4
-    there = lasts < np.diff(bounds)[row_of]
-    spans = np.zeros((2, len(places)), np.intp)
-    spans[:, there] = starts[(bounds[row_of] + firsts)[there]], ends[(bounds[row_of] + lasts)[there]]
-    spelt = [_whole(whole, start, end) for start, end in spans.T.tolist()]
-    return [" ".join(text.replace("\u00ad", "").split()) for text in spelt]
 
 
-def _whole(text: str, start: int, end: int) -> str:
-    """A span of several words that ends inside an identifier takes in the rest of it."""
-    rest = _REST_OF_IDENTIFIER.match(text, end) if " " in text[start:end] else None
-    return text[start : rest.end() if rest else end]
+def _spelling(text: str, start: int, end: int) -> Spelling:
+    phrase = " ".join(text[start:end].replace("\u00ad", "").split())
+    before = re.split(r"\s", text[max(start - _CONTEXT, 0) : start])[-1]
+    after = re.split(r"\s", text[end : end + _CONTEXT], maxsplit=1)[0]
+    return Spelling(phrase, before + phrase + after)
