@@ -97,7 +97,7 @@ def complete_phrases(usage: Usage) -> np.ndarray:
 def nouns(usage: Usage) -> np.ndarray:
     """Against verbs and adjectives. A noun phrase ends before a stop word or punctuation, and has no object."""
     before_verb, after_verb = verb_cues()
-    closes = usage.share((usage.after & (BREAK | STOP | NUMBER) > 0) | among(usage.finder.words.terms.take(usage.ends, mode="clip"), usage.finder.asked)*P.lone)
+    closes = usage.share((usage.after & (BREAK | STOP | NUMBER) > 0))
     verbal = usage.share((usage.follows(before_verb) & (usage.first & CAPITAL == 0)) | usage.precedes(after_verb))
     return np.minimum(P.close + 1.4 * closes, 1) * np.minimum(1.15 - P.verb * verbal, 1)
 

@@ -16,6 +16,7 @@ from search.features.vocabulary import LeftOut
 from search.labels.candidates import Candidate, find_candidates, largest, term_salience
 from search.labels.covering import SEPARATOR, adds_to, cover
 from search.labels.phrases import PhraseFinder
+from search.labels.sentences import best_sentence
 from search.labels.spelling import Fetch
 from search.spaces.space import Name
 
@@ -54,6 +55,25 @@ class Namer:
                     said.append(candidate)
             names[group] = Name(label, tuple(each.text for each in said[len(parts) :][:_KEY_TERMS]))
         return [names[group] for group in range(len(names))]
+
+    def sentence(self, memberships: np.ndarray, name: Name) -> tuple[str, int] | None:
+        """The most telling sentence of one group's typical members, and the row that it is from."""
+        finder, members = self._finder, (memberships > 0).astype(np.float32)
+        weights = term_salience(finder, members[:, None])[1][0]
+        keys = largest(weights[None], 20)[0]
+        typicality = memberships * (weights[keys] @ finder.key_words.aboutness[keys])
+        rows = np.argsort(-typicality, kind="stable")[: min(5, np.count_nonzero(memberships))]
+        by_place = np.zeros(len(self._words.terms))
+        places, which = finder.key_words.occurrences(keys)
+        by_place[places] = weights[keys][which]
+        found = []
+        for row, document in zip(rows.tolist(), self._fetch(rows), strict=True):
+            found.append((*best_sentence(document, self._words, row, by_place[slice(*self._words.bounds[row : row + 2])]), row))
+        score, text, row = max(found, default=(0, "", 0))
+        return (text, row) if score else None
+
+    def shared(self, document, memberships):
+        return []
 
     @cached_property
     def _people(self) -> np.ndarray:

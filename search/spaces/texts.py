@@ -103,12 +103,9 @@ class TextSpace(Space):
 
     @cached_property
     def _namer(self) -> Namer:
-        vocabulary, vectors = self._vocabulary, self._sharp
-        if self._words.count < _FEW or self._options.weighting != Weighting.TFIDF:
-            vocabulary, vectors = learn(self._words, self._left_out, 1 if self._words.count < _FEW else 2, idf=True)
         indices = self.duplicates.indices[: self._words.count]
         entries = [self._reader.results.entries[index] for index in indices.tolist()]
-        return Namer(self._words, vocabulary, vectors, lambda rows: self._reader.documents(indices[rows]), entries)
+        return Namer(self._words, self._left_out, lambda rows: self._reader.documents(indices[rows]), entries)
 
     def names(self, memberships: np.ndarray, taken: Sequence[str]) -> list[Name]:
         return self._namer.names(memberships, taken)
