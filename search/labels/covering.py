@@ -1,40 +1,60 @@
-"""Chooses the few candidates that cover a group together."""
+"""Chooses the few candidates that cover a group together, and the key terms that add to them."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from search.labels.candidates import Candidate
-from search.labels.filters import MAX_CHARACTERS
-from search.labels.tuning import P
+from search.labels.text_filters import MAX_CHARACTERS
 
 SEPARATOR = ", "
+_MAX_PARTS = 3
+_MAX_KEY_TERMS = 6
+_MOST = 0.7  # of a group
+_MIN_ABOUTNESS = 0.15  # less is a passing mention
+_MIN_SCORE = 0.15  # of a further part, as a share of the first one's
+_MIN_SCORE_BESIDE_A_WORD = 0.25  # the same, where the first is one word that most of the group has
+_COVERED_LOSS = 0.8
 
 
-def cover(candidates: Sequence[Candidate], min_parts: int = 1) -> list[Candidate]:
-    """The parts of a name: one phrase if most of the group has it, and otherwise a greedy cover of the group."""
-    parts = list(candidates[:1])
-    if not parts or (min_parts == 1 and _covers_alone(parts[0])):
-        return parts
-    uncovered = np.ones(len(parts[0].aboutness))
-    while len(parts) < P.parts:
-        uncovered *= 1 - P.lam * np.sqrt(parts[-1].aboutness)
-        room = MAX_CHARACTERS - sum(len(part.text) + len(SEPARATOR) for part in parts)
-        gains = {
-            candidate: candidate.score * (candidate.aboutness @ uncovered) / candidate.aboutness.sum() / len(candidate.text)**P.lenp
-            for candidate in candidates
-            if len(candidate.text) <= room and adds_to(parts, candidate) and candidate.score >= P.floor * parts[0].score
-        }
-        if not gains:
+def cover(candidates: Sequence[Candidate], alone: bool = True) -> list[Candidate]:
+    """The parts of a name: one phrase if most of the group has it and it may stand `alone`, or else a greedy cover.
+
+    One word says less than a phrase, so it takes company that is nearly as salient.
+    """
+    if not candidates:
+        return []
+    parts = [first := candidates[0]]
+    min_score = _MIN_SCORE * first.score if alone else 0
+    if alone and (first.aboutness > _MIN_ABOUTNESS).mean() >= _MOST:
+        if len(first.terms) > 1:
+            return parts
+        min_score = _MIN_SCORE_BESIDE_A_WORD * first.score
+
+    uncovered = np.ones(len(first.aboutness))
+    rest = [candidate for candidate in candidates if candidate.score >= min_score]
+    while len(parts) < _MAX_PARTS:
+        room = MAX_CHARACTERS - len(label_of(parts)) - len(SEPARATOR)
+        rest = [candidate for candidate in rest if len(candidate.text) <= room and _adds_to(parts, candidate)]
+        if not rest:
             break
-        parts.append(max(gains, key=gains.__getitem__))
+        uncovered *= 1 - _COVERED_LOSS * np.sqrt(parts[-1].aboutness)
+        parts.append(max(rest, key=lambda each: each.score * (each.aboutness @ uncovered) / each.aboutness.sum()))
     return parts
 
 
-def adds_to(said: Sequence[Candidate], candidate: Candidate) -> bool:
-    """Whether a candidate repeats no word of some others."""
+def label_of(parts: Sequence[Candidate]) -> str:
+    return SEPARATOR.join(part.text for part in parts)
+
+
+def key_terms(candidates: Sequence[Candidate], parts: Sequence[Candidate] = ()) -> tuple[str, ...]:
+    """The best candidates that repeat no word of a name's parts, or of each other."""
+    said = list(parts)
+    for candidate in candidates:
+        if _adds_to(said, candidate):
+            said.append(candidate)
+    return tuple(candidate.text for candidate in said[len(parts) :][:_MAX_KEY_TERMS])
+
+
+def _adds_to(said: Sequence[Candidate], candidate: Candidate) -> bool:
     return all(candidate.terms.isdisjoint(other.terms) for other in said)
-
-
-def _covers_alone(candidate: Candidate) -> bool:
-    return (candidate.aboutness > 0.15).mean() >= (P.solo if len(candidate.terms) > 1 else P.solo1)

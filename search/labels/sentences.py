@@ -1,17 +1,22 @@
-"""Picks the sentence of a document that says most about a group's subject."""
+"""Picks the sentence that says most about a group's subject."""
 
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from repository.analysis.analyser import BOILERPLATE, HEADING, NUMBER, QUOTED, STOP, TITLE, full_text
-from repository.analysis.tokens import first_words
+from repository.analysis.analyser import BOILERPLATE, HEADING, NUMBER, QUOTED, STOP, TITLE, full_text, terms
+from repository.analysis.tokens import first_words, folded_words
 from repository.documents import Document
 from search.features.token_stream import TokenStream
+from search.labels.phrases import PhraseFinder
+from search.labels.salience import term_salience
+from search.labels.spelling import Fetch
 
 MAX_CHARACTERS = 220
 _MIN_WORDS = 7
+_DOCUMENTS_READ = 6
+_LABEL_WEIGHT = 2
 _WORDS_READ = 1500  # a document says what it is about near its start
 _MIN_STOP_WORDS = 0.2  # as a share of the words: lists, tables and code have fewer
 _MAX_NUMBERS = 0.15
@@ -33,11 +38,29 @@ _DEPENDENT = re.compile(
 )
 
 
-def best_sentence(document: Document, words: TokenStream, row: int, weights: np.ndarray) -> tuple[float, str]:
-    """The score and text of a document's best whole sentence of body text, or 0 and "" if it has none.
+def telling_sentence(finder: PhraseFinder, memberships: np.ndarray, label: str, fetch: Fetch) -> tuple[str, int] | None:
+    """The sentence of a group's typical members that has most of its key terms, and the row that it is from."""
+    salience = term_salience(finder, (memberships[:, None] > 0).astype(np.float32))
+    if not salience.scores.any():
+        return None
+    (keys,) = salience.keys()
+    places, which = finder.single_words.occurrences(keys)
+    in_label = np.bincount(which, np.isin(finder.words.forms[places], terms(folded_words(label)))) > 0
+    worth = salience.scores[0, keys] * np.where(in_label, _LABEL_WEIGHT, 1)
+    weights = dict(zip(finder.terms[keys].tolist(), worth.tolist(), strict=True))
 
-    `row` is the document's number in `words`, and `weights` has the worth of each of its words there.
-    """
+    typicality = memberships * (worth @ np.sqrt(finder.single_words.aboutness[keys]))
+    rows = np.argsort(-typicality, kind="stable")[: min(_DOCUMENTS_READ, np.count_nonzero(typicality))]
+    found = [
+        (*_best_in(document, finder.words, row, weights), row)
+        for row, document in zip(rows.tolist(), fetch(rows), strict=True)
+    ]
+    score, text, row = max(found)
+    return (text, row) if score else None
+
+
+def _best_in(document: Document, words: TokenStream, row: int, weights: dict[int, float]) -> tuple[float, str]:
+    """The score and text of a document's best whole sentence of body text, or 0 and "" if it has none."""
     places = np.arange(words.bounds[row], words.bounds[row + 1])
     positions = words.positions(places)
     text = full_text(document)
@@ -45,14 +68,14 @@ def best_sentence(document: Document, words: TokenStream, row: int, weights: np.
     read = positions < min(len(starts), _WORDS_READ)
     if not read.any():
         return 0.0, ""
-    offsets, flags, terms = starts[positions[read]], words.flags[places[read]], words.terms[places[read]]
+    offsets, flags, own_terms = starts[positions[read]], words.flags[places[read]], words.terms[places[read]]
 
     best = 0.0, ""
     for start, end in _sentences(text, len(document.title) + 1, ends[positions[read][-1]] + 2):
         first, last = offsets.searchsorted((start, end)).tolist()
         if last - first < _MIN_WORDS or not _is_prose(flags[first:last]):
             continue
-        worth = sum(dict(zip(terms[first:last].tolist(), weights[first:last].tolist(), strict=True)).values())
+        worth = sum(weights.get(term, 0) for term in set(own_terms[first:last].tolist()))
         score = worth / (last - first + _LENGTH_PRIOR) ** 0.5 / (1 + positions[first] / _HALF_WEIGHT_AT)
         if _DEPENDENT.match(text, start) or text[end - 1] != ".":
             score *= _DEPENDENT_WEIGHT

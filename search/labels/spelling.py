@@ -10,7 +10,7 @@ from repository.analysis.analyser import BREAK, CAPITAL, TITLE
 from repository.analysis.tokens import first_words
 from repository.documents import Document
 from search.features.token_stream import TokenStream, joined
-from search.labels.filters import Usage
+from search.labels.usage import Usage
 
 Fetch = Callable[[np.ndarray], list[Document]]
 """Reads the documents that are some rows of a token stream."""
@@ -27,21 +27,26 @@ class Spelling(NamedTuple):
 
 def usual_occurrences(usage: Usage) -> np.ndarray:
     """For each candidate, where its commonest spelling starts: the occurrence that is quickest to reach."""
-    words = usage.finder.words
-    shapes = joined(words.forms[usage.starts] + (usage.first & CAPITAL), words.forms[usage.ends - 1] + (usage.last & CAPITAL))
+    words = usage.words
+    shapes = joined(
+        words.forms[usage.starts] + (usage.first & CAPITAL), words.forms[usage.ends - 1] + (usage.last & CAPITAL)
+    )
     spellings = np.unique(usage.candidates << 32 | shapes, return_inverse=True)[1]
     # A capital proves little in a title or after a full stop.
     doubtful = (usage.first & CAPITAL > 0) & (usage.first & (TITLE | BREAK) > 0)
-    votes = np.bincount(spellings, np.where(doubtful, _DOUBTFUL_VOTE, 1) * ~usage.attached)
+    attached = usage.attached_left | usage.attached_right
+    votes = np.bincount(spellings, np.where(doubtful, _DOUBTFUL_VOTE, 1) * ~attached)
     in_title = usage.first & TITLE > 0  # which may be all in capitals
-    order = np.lexsort((words.positions(usage.starts), in_title, usage.attached, -votes[spellings], usage.candidates))
+    order = np.lexsort((words.positions(usage.starts), in_title, attached, -votes[spellings], usage.candidates))
     return usage.starts[order[np.flatnonzero(np.diff(usage.candidates, prepend=-1))]]
 
 
-def spell(words: TokenStream, starts: np.ndarray, lengths: np.ndarray, fetch: Fetch) -> list[Spelling]:
-    """The phrases that start at some places. One whose document has gone is empty."""
+def spell(words: TokenStream, starts: np.ndarray, ends: np.ndarray, fetch: Fetch) -> list[Spelling]:
+    """The phrases that lie between some places. One whose document has gone is empty."""
+    if not len(starts):
+        return []
     rows, row_of = np.unique(words.doc_ids[starts], return_inverse=True)
-    firsts, lasts = words.positions(starts), words.positions(starts + lengths - 1)
+    firsts, lasts = words.positions(starts), words.positions(ends - 1)
     needed = np.zeros(len(rows), np.intp)
     np.maximum.at(needed, row_of, lasts + 5)
     text, word_starts, word_ends, bounds = _openings(fetch(rows), needed)

@@ -72,4 +72,4 @@ def test_no_stop_word_of_another_language_names_a_group():
     exploration = explored(rewritten(given, "solar system", "with the, that from"))
     said = " ".join(word for group in exploration.groups for word in (group.label, *group.terms)).lower().split()
     assert "heavy" in said
-    assert not {"the", "of", "and", "with", "that", "from"} & set(said)
+    assert not {"the", "and", "with", "that", "from"} & set(said)

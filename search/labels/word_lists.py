@@ -52,7 +52,7 @@ _GENERIC = {
         mr mrs ms dr jr inc ltd corp co plc spokesman
         http https www com org edu htm mailto url href nbsp amp quot gt lt txt rst
         home homepage site website online click copyright unsubscribe
-        int struct void const char unsigned bool nil self typedef foo bar baz
+        int struct void const char unsigned bool nil self typedef foo bar baz def non pre anti multi sub semi un de re
     """,
     "es": """
         cosa parte tipo forma manera modo caso punto hecho idea razón problema cuestión pregunta respuesta ejemplo
@@ -61,7 +61,8 @@ _GENERIC = {
         bueno buena mejor mejores malo peor gran grande pequeño pequeña nuevo nueva viejo último última primer primero
         primera segundo segunda siguiente anterior anteriores principal principales general generales común especial
         diferente distinto distinta similar cierto posible disponible importante actual real fácil simple difícil
-        necesario necesaria propio propia único única tres cuatro cinco mil millones hoy ayer mañana hola gracias saludos
+        necesario necesaria propio propia único única tres cuatro
+        cinco mil millones hoy ayer mañana hola gracias saludos
         decir dice dijo ver dar poder saber querer llegar pasar deber poner parecer quedar permite permiten permitir
         utiliza utilizan utilizando utilizado usa usando contiene incluye provee proporciona necesita existe existen
         significa encuentra encontrar crear hacen haciendo ejecutar agregar añadir obtener indica define
@@ -72,7 +73,8 @@ _GENERIC = {
         cosa coses part tipus forma formes manera maneres cas casos punt idea idees raó problema problemes qüestió
         pregunta resposta exemple detall informació resum introducció capítol secció apartat pàgina pàgines figura nota
         gent persona persones lloc dia dies setmana mes mesos any hora hores moment temps vegada vegades cop nombre
-        número quantitat nivell resta tema temes missatge article ús través bo bon bona millor gran petit petita nou nova
+        número quantitat nivell resta tema temes missatge article ús
+        través bo bon bona millor gran petit petita nou nova
         noves vell últim última darrer darrera primer primera segon segona següent anterior principal general comú
         especial diferent similar cert possible disponible important actual real fàcil simple senzill difícil necessari
         propi pròpia únic única dues tres quatre cinc mil milions avui ahir demà hola gràcies salutacions
@@ -86,7 +88,8 @@ _GENERIC = {
         chose partie type façon manière cas point fait idée raison problème question réponse exemple détail information
         chapitre section page gens personne jour semaine mois an année heure temps fois nombre bon bonne grand grande
         petit petite nouveau nouvelle dernier dernière premier première suivant autre tout tous toute plus très bien
-        aussi comme donc alors ainsi être avoir faire dire peut peuvent doit faut permet utiliser deux trois bonjour merci
+        aussi comme donc alors ainsi être avoir faire dire
+        peut peuvent doit faut permet utiliser deux trois bonjour merci
     """,
     "de": """
         ding dinge teil art weise fall punkt idee grund problem probleme frage fragen antwort beispiel information
@@ -96,7 +99,8 @@ _GENERIC = {
     """,
     "it": """
         cosa cose parte tipo modo caso punto fatto idea problema problemi domanda risposta esempio informazioni capitolo
-        sezione pagina persone giorno giorni anno anni tempo volta numero grande nuovo nuova primo prima ultimo possibile
+        sezione pagina persone giorno giorni anno anni tempo
+        volta numero grande nuovo nuova primo prima ultimo possibile
         importante essere avere fare dire può possono deve permette usare ogni molto solo due tre oggi ciao grazie
     """,
     "pt": """
@@ -105,8 +109,10 @@ _GENERIC = {
         importante ser ter fazer dizer pode podem deve permite usar cada todo toda dois três hoje olá obrigado
     """,
     "zh": """
-        可以 我们 你们 他们 这个 那个 这些 那些 这样 这种 一个 一些 一种 什么 没有 不是 就是 因为 所以 但是 如果 或者 以及
-        而且 然后 已经 需要 使用 进行 通过 可能 应该 必须 能够 其他 其中 所有 非常 问题 情况 方法 方式 时候 例如 包括 提供
+        可以 我们 你们 他们 这个 那个 这些 那些 这样 这种 一个
+        一些 一种 什么 没有 不是 就是 因为 所以 但是 如果 或者 以及
+        而且 然后 已经 需要 使用 进行 通过 可能 应该 必须 能够
+        其他 其中 所有 非常 问题 情况 方法 方式 时候 例如 包括 提供
         我們 這個 這些 這樣 一個 沒有 因為 已經 進行 通過 應該 必須 問題 情況 時候
     """,
     "ja": "場合 必要 使用 利用 可能 問題 方法 以下 以上 情報 参照 自分 今日 多く 使う 使い 使って 行う 例えば",
@@ -130,6 +136,7 @@ _BEFORE_VERB = """
     se puede pueden debe es pot poden podeu cal ne peut si pode
 """
 _AFTER_VERB = "the a an it them him me us my your their its this these el los las un una els le les"
+_ENGLISH_CUES = "the of and is to with that for an"
 _BEFORE_CREDIT = "by por par thanks cheers regards"
 _AFTER_CREDIT = "wrote writes et escribió escriure schrieb"
 
@@ -164,6 +171,12 @@ def article_forms() -> np.ndarray:
 def verb_cues() -> tuple[np.ndarray, np.ndarray]:
     """The words that usually stand before a verb or an adjective, and those that stand after a verb."""
     return _forms(_BEFORE_VERB.split()), _forms(_AFTER_VERB.split())
+
+
+@cache
+def english_cues() -> np.ndarray:
+    """The words that show their neighbours to be English."""
+    return _forms(_ENGLISH_CUES.split())
 
 
 @cache

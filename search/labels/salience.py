@@ -1,0 +1,100 @@
+"""Scores terms and phrases by how much more a group is about them than the other documents are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from search.features.token_stream import among
+from search.labels.phrases import MAX_WORDS, PhraseFinder, Phrases
+from search.labels.word_lists import broad_forms
+
+_KEYS = 14  # terms of each group that phrases are sought around
+_MIN_ABOUTNESS = 0.005  # is added to the other documents', so that a term which they lack is not infinitely salient
+_PRIOR_ABOUTNESS = 0.05  # of one more document outside the group, for when there are few or none
+_PRIOR_DOCUMENTS = 5
+_UBIQUITY = 0.7
+_BROAD_WEIGHT = 0.5
+
+_LENGTH_WEIGHTS = np.array([0, 1, 1.5, 1.3, 0.9, 0.9])  # by a phrase's number of words
+_SHARE_POWER = 0.7
+_LESSER_WORDS = 0.8  # their weight, beside a phrase's most salient word
+_GENERIC_END = 0.7
+
+
+@dataclass(frozen=True)
+class Salience:
+    """Of each of a phrase finder's terms in each of some groups. The arrays are (groups, terms)."""
+
+    aboutness: np.ndarray
+    """The mean over the group's members."""
+    scores: np.ndarray
+
+    def keys(self) -> np.ndarray:
+        """(groups, keys): each group's most salient terms, in no order."""
+        count = min(_KEYS, self.scores.shape[1])
+        return np.argpartition(-self.scores, count - 1, axis=1)[:, :count]
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Some pairs of a group and a phrase, with their scores."""
+
+    groups: np.ndarray
+    phrases: np.ndarray
+    scores: np.ndarray
+
+    def best(self, count: int) -> np.ndarray:
+        """The indices of each group's best pairs that have any score, by group and best first."""
+        order = np.lexsort((self.phrases, -self.scores, self.groups))
+        ranks = np.arange(len(order)) - self.groups[order].searchsorted(self.groups[order])
+        return order[(ranks < count) & (self.scores[order] > 0)]
+
+    def __getitem__(self, indices: np.ndarray) -> "Scored":
+        return Scored(self.groups[indices], self.phrases[indices], self.scores[indices])
+
+
+def term_salience(finder: PhraseFinder, members: np.ndarray) -> Salience:
+    """A term's aboutness in a group, times the log of its lift over the rest, and less if it is found everywhere.
+
+    `members` is (documents, groups), 1 or 0.
+    """
+    words, sizes = finder.single_words, members.sum(axis=0)[:, None]
+    sums, df = _group_sums(words.aboutness, members)
+    inside, others = sums / np.maximum(sizes, 1), len(members) - sizes
+    outside = (np.maximum(words.aboutness.sum(axis=1) - sums, 0) + _PRIOR_ABOUTNESS) / (others + 1)
+    elsewhere = (np.diff(words.aboutness.indptr).astype(np.float32) - df) / (others + _PRIOR_DOCUMENTS)
+    scores = inside * np.log1p(inside / (outside + _MIN_ABOUTNESS)) * (1 - _UBIQUITY * elsewhere) ** 2
+    scores[:, among(finder.words.forms[words.places[words.bounds[:-1]]], broad_forms())] *= _BROAD_WEIGHT
+    return Salience(inside, scores)
+
+
+def score_phrases(finder: PhraseFinder, phrases: Phrases, members: np.ndarray, salience: Salience) -> Scored:
+    """Scores the phrases around each group's key terms. A phrase earns its words' salience as far as it has their use.
+
+    Several words count as a phrase only if two members have them, or the group has one member.
+    """
+    sizes = members.sum(axis=0)
+    sums, df = _group_sums(phrases.aboutness, members)
+    groups, chosen = np.nonzero(df >= np.where(phrases.lengths == 1, 1, np.clip(sizes, 1, 2)[:, None]))
+    spans = phrases.spans(chosen)
+    terms = finder.words.terms[spans]
+    columns = np.minimum(finder.terms.searchsorted(terms), len(finder.terms) - 1)
+    counts = (finder.terms[columns] == terms) & (np.arange(MAX_WORDS) < phrases.lengths[chosen, None])
+    cells = groups[:, None], columns
+
+    shares = (sums[groups, chosen] / sizes[groups])[:, None] / (salience.aboutness[cells] + 1e-9)
+    earned = counts * salience.scores[cells] * np.minimum(shares, 1) ** _SHARE_POWER
+    scores = (1 - _LESSER_WORDS) * earned.max(axis=1) + _LESSER_WORDS * earned.sum(axis=1)
+    generic_ends = among(finder.words.forms[spans[:, [0, -1]]], finder.background.generic).sum(axis=1)
+    scores *= _LENGTH_WEIGHTS[phrases.lengths[chosen]] * _GENERIC_END ** (generic_ends * (phrases.lengths[chosen] > 1))
+
+    is_key = np.zeros(salience.scores.shape, bool)
+    np.put_along_axis(is_key, salience.keys(), True, axis=1)
+    return Scored(groups, chosen, scores)[(is_key[cells] & counts).any(axis=1)]
+
+
+def _group_sums(aboutness: sparse.csr_array, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(groups, phrases): the sum of the members' aboutness, and how many of them have the phrase."""
+    present = sparse.csr_array((np.ones_like(aboutness.data), aboutness.indices, aboutness.indptr), aboutness.shape)
+    return (aboutness @ members).T, (present @ members).T

@@ -1,0 +1,55 @@
+"""Label filters that judge a candidate by its spelling.
+
+Each gives a factor for the candidate's score, from 1 for no objection to 0 for a veto.
+"""
+
+import re
+
+from search.labels.spelling import Spelling
+
+MAX_CHARACTERS = 40
+
+_LONE_LETTER = re.compile(r"^[a-z] | [a-zA-BD-QS-WYZ]$")  # C, R and X are subjects
+_ADDRESS = re.compile(r"://|\w@\w|www\.|\w/[\w.-]+/\w")
+_HOST = re.compile(r"\w\.(?:com|org|net|edu|gov)\b")
+_MARKUP = re.compile(r"^\W*(?::[\w:-]+:`|\\[a-z]|</?\w+[>/]|&\w+;)|\w::$|\w=\S")
+_SIGNS = re.compile(r"[(),:;=<>\[\]{}|\\*\"`$%^~!?\x00-\x1f\x7f-\xb6\xb8-\xbf\ue000-\uf8ff\ufffd]")
+_GARBLED = re.compile(r"[a-z][À-Þ]|[À-ÖØ-Þ]{2}(?![A-Z])|â€|[a-zA-Z]\d+[a-zA-Z]+\d")
+_ADVERB_OR_PARTICIPLE = re.compile(r"(?:al|ive|ous|te|nt|ct|ed|ing|ful|ab|ib)ly$|\w{3}mente$|(?:^| )[a-z]{2,}[^e\W]ed$")
+_HIRAGANA = re.compile(r"[\u3040-\u309f]+")
+_CRYPTIC = re.compile(r"[_./]|^[a-z]{2}$")
+
+
+def readable_length(spelling: Spelling) -> float:
+    """Against a single character, a phrase that is too long for a name, and one that is cut off at an initial."""
+    return 1 < len(spelling.text) <= MAX_CHARACTERS and not _LONE_LETTER.search(spelling.text)
+
+
+def no_addresses(spelling: Spelling) -> float:
+    """Against all or part of a URL, a mail address, a host or a path."""
+    return not (_ADDRESS.search(spelling.context) or _HOST.search(spelling.context))
+
+
+def no_markup(spelling: Spelling) -> float:
+    """Against tags, directives, entities and expressions."""
+    return not (_MARKUP.search(spelling.context) or _SIGNS.search(spelling.text))
+
+
+def not_garbled(spelling: Spelling) -> float:
+    """Against text in the wrong encoding, hashes and encoded data."""
+    return not _GARBLED.search(spelling.text)
+
+
+def noun_endings(spelling: Spelling) -> float:
+    """Against adverbs and participles, and against Japanese grammar, which is what hiragana alone spells."""
+    if _HIRAGANA.fullmatch(spelling.text):
+        return 0
+    return 0.3 if _ADVERB_OR_PARTICIPLE.search(spelling.text) else 1
+
+
+def plain_words(spelling: Spelling) -> float:
+    """Against identifiers and two-letter abbreviations, which tell a newcomer less than words do."""
+    return 0.6 if _CRYPTIC.search(spelling.text) else 1
+
+
+TEXT_FILTERS = (readable_length, no_addresses, no_markup, not_garbled, noun_endings, plain_words)

@@ -1,0 +1,88 @@
+"""Label filters that judge candidates by how their groups use them.
+
+Each gives a factor for every candidate's score, from 1 for no objection to 0 for a veto.
+"""
+
+import numpy as np
+
+from repository.analysis.analyser import ATTACHED, BREAK, CAPITAL, NUMBER, STOP, TITLE
+from search.features.token_stream import among
+from search.labels.phrases import NOT_CONTENT
+from search.labels.usage import Usage
+from search.labels.word_lists import credit_cues, english_cues, verb_cues
+
+_PREFIX_HARM = 0.6  # "asyncio" of asyncio.run may well be the subject
+_MIN_CREDITED = 0.6
+_MIN_TITLED = 0.1
+_UNTITLED_LOSS = 0.4
+
+
+def whole_words(usage: Usage) -> np.ndarray:
+    """Against a scrap of an identifier, a compound or a path: "dump" of pg_dump, "rst" of index.rst."""
+    is_prefix = (usage.ends - usage.starts == 1) & ~usage.attached_left
+    harm = (usage.attached_left | usage.attached_right) * np.where(is_prefix, _PREFIX_HARM, 1)
+    return _falling(usage.share(harm), 0.3, 0.9, floor=0)
+
+
+def complete_phrases(usage: Usage) -> np.ndarray:
+    """Against a phrase that mostly goes on with one and the same word: "Los" of Los Angeles."""
+    terms = usage.words.terms
+    left = (usage.before & NOT_CONTENT == 0) & (usage.first & BREAK == 0)
+    right = (usage.after & NOT_CONTENT == 0) & (usage.after & (BREAK | ATTACHED) != BREAK)
+    commonest = np.zeros(usage.count)
+    for goes_on, neighbours in (left, terms[usage.starts - 1]), (right, terms.take(usage.ends, mode="clip")):
+        goes_on &= ~among(neighbours, usage.background.left_out.asked)
+        pairs, which = np.unique(usage.candidates[goes_on] << 32 | neighbours[goes_on], return_inverse=True)
+        np.maximum.at(commonest, pairs >> 32, np.bincount(which, usage.weights[goes_on], len(pairs)))
+    return _falling(commonest, 0.45, 1, floor=0.1)
+
+
+def no_modifiers(usage: Usage) -> np.ndarray:
+    """Against adjectives and the like, which nearly always have another content word after them."""
+    return _falling(usage.share(usage.after & (BREAK | STOP | NUMBER | ATTACHED) == 0), 0.4, 1, floor=0.15)
+
+
+def no_verbs(usage: Usage) -> np.ndarray:
+    """Against what follows a pronoun or an auxiliary, or has an object."""
+    before, after = verb_cues()
+    is_verb = usage.follows(before) & (usage.first & CAPITAL == 0) | usage.precedes(after)
+    return _falling(usage.share(is_verb), 0.2, 0.9, floor=0.3)
+
+
+def no_credits(usage: Usage) -> np.ndarray:
+    """Against a person whom the documents are from or to, or only cite. Titles show when they are about that person."""
+    before, after = credit_cues()
+    forms, people = usage.words.forms, usage.background.people
+    credited = usage.follows(before) | usage.precedes(after)
+    credited |= among(forms[usage.starts], people) | among(forms[usage.ends - 1], people)
+    is_credit = usage.share(credited & (usage.first & usage.last & CAPITAL > 0)) > _MIN_CREDITED
+    return ~is_credit | (usage.share(usage.first & TITLE > 0) > _MIN_TITLED)
+
+
+def in_prose(usage: Usage) -> np.ndarray:
+    """Against what stands in no title and near no stop word: code, table cells, form labels and signatures."""
+    two_before, two_after = usage.flags[usage.starts - 2], usage.flags[usage.ends + 1]
+    left = (usage.before & STOP > 0) | (usage.before & BREAK == 0) & (two_before & STOP > 0)
+    right = (usage.after & STOP > 0) | (two_after & (STOP | BREAK) == STOP)
+    is_prose = left & (usage.first & BREAK == 0) | right & (usage.after & BREAK == 0) | (usage.first & TITLE > 0)
+    return _falling(usage.share(~is_prose), 0.5, 1, floor=0.05)
+
+
+def in_titles(usage: Usage) -> np.ndarray:
+    """Against what no author thought worth a place in a title."""
+    return 1 - _UNTITLED_LOSS / (1 + np.bincount(usage.candidates, usage.first & TITLE > 0, usage.count))
+
+
+def main_language(usage: Usage) -> np.ndarray:
+    """Against the English passages of documents in another language, as in a half-translated manual."""
+    if usage.background.mostly_english:
+        return np.ones(usage.count)
+    return _falling(usage.share(usage.follows(english_cues()) | usage.precedes(english_cues())), 0, 0.3, floor=0.3)
+
+
+def _falling(shares: np.ndarray, start: float, end: float, floor: float) -> np.ndarray:
+    """1 up to the share `start`, then falling in a line to `floor` at `end`."""
+    return np.interp(shares, (start, end), (1, floor))
+
+
+USAGE_FILTERS = (whole_words, complete_phrases, no_modifiers, no_verbs, no_credits, in_prose, in_titles, main_language)
