@@ -1,31 +1,93 @@
-"""Looks a typed query up in a collection, and says why when nothing matches."""
+"""Looks a typed query up in a collection, and says what was changed or why nothing matches."""
 
 from dataclasses import replace
+from typing import Literal
 
 from repository.collection import Collection
-from repository.queries import EVERYTHING, Phrase, Query
-from search.query.parser import parse, respelled, wanted_phrases
-from search.query.result_set import ResultSet, results_of_matches
+from repository.queries import EVERYTHING
+from search.query import spelling
+from search.query.clauses import Clauses
+from search.query.parser import ParsedQuery, parse_query
+from search.query.ranking import Ranker, Ranking
+from search.query.result_set import MAX_HELD, ResultSet, chronological
+from search.query.scope import CollectionScope
+from search.query.stop_words import with_optional_stop_words
 
-_MAX_CORRECTED = 8
+Sort = Literal["relevance", "date"]
 
 
-def look_up(collection: Collection, text: str, limit: int | None, *, prefix_last: bool = False) -> ResultSet:
-    """The best `limit` matches, or all of them. With none, `notes` holds the message to show."""
-    parsed = parse(text, prefix_last=prefix_last)
-    results = results_of_matches(collection, text, parsed, limit)
-    if results.total:
+def look_up(
+    collection: Collection,
+    text: str,
+    limit: int | None,
+    *,
+    prefix_last: bool = False,
+    exact: bool = False,
+    sort: Sort = "relevance",
+    complete: bool = False,
+) -> ResultSet:
+    """The best `limit` matches, or all of them. With none, the last of `notes` is the message to show.
+
+    `exact` requires every word, and corrects none. `complete` is for a plain list: it fills the limit even with
+    documents that match only in their boilerplate.
+    """
+    scope = CollectionScope(collection)
+    parsed = parse_query(text, scope, prefix_last=prefix_last)
+    clauses, corrected = (parsed.clauses, None) if exact else _forgiven(collection, parsed, scope, prefix_last)
+    ranker = Ranker(collection, clauses, not exact, complete or limit is None, newest=sort == "date")
+    ranking = ranker.rank(None if scope.thread else limit)
+    missing = ranker.missing(ranking.keys[len(ranking.keys) - ranking.partial :])
+
+    entries = collection.entries(ranking.keys, words=len(ranking.keys) <= MAX_HELD)
+    if sort == "date":
+        entries.sort(key=lambda entry: (entry.key not in missing, chronological(entry)), reverse=True)
+    elif scope.thread:
+        place = {key: at for at, key in enumerate(scope.thread)}
+        entries.sort(key=lambda entry: (entry.key in missing, place.get(entry.key, len(place))))
+    entries = entries[:limit]
+    score = dict(zip(ranking.keys, ranking.scores, strict=True))
+    results = ResultSet(
+        text,
+        clauses.query,
+        ranking.total,
+        entries,
+        [score[entry.key] for entry in entries],
+        notes=(*parsed.notes, *_notes(ranking, corrected)),
+        corrected=corrected,
+        missing={entry.key: missing[entry.key] for entry in entries[-ranking.partial :] if entry.key in missing},
+    )
+    if entries:
         return results
+    return replace(results, notes=(*parsed.notes, _why_nothing(collection, parsed, scope, prefix_last)), corrected=None)
+
+
+def _forgiven(
+    collection: Collection, parsed: ParsedQuery, scope: CollectionScope, prefix_last: bool
+) -> tuple[Clauses, str | None]:
+    """The clauses with stop words optional and slips corrected, and the corrected text if there were any."""
+    clauses = with_optional_stop_words(collection, parsed.clauses)
+    if not (corrections := spelling.corrections(collection, parsed, clauses)):
+        return clauses, None
+    corrected = spelling.respelled(parsed, corrections, quotes=False)
+    clauses = with_optional_stop_words(collection, parse_query(corrected, scope, prefix_last=prefix_last).clauses)
+    return spelling.keeping_typed_words(clauses, corrections), corrected.strip()
+
+
+def _notes(ranking: Ranking, corrected: str | None) -> list[str]:
+    notes = [f"Corrected to: {corrected}"] if corrected else []
+    if ranking.partial and not ranking.total:
+        notes.append("No document has all of the words. These have some of them.")
+    if ranking.held_back:
+        notes.append(f"Left out: {ranking.held_back:,} that match only in a menu, a footer or the like.")
+    return notes
+
+
+def _why_nothing(collection: Collection, parsed: ParsedQuery, scope: CollectionScope, prefix_last: bool) -> str:
     if not collection.match(EVERYTHING, 1).total:
-        return replace(results, notes=(f"The collection {collection.name} is empty. Fill it with: alphacut add PATH",))
-    note = f"No document matches {text.strip()}."
-    better = _corrected(collection, text, parsed)
-    if better != text and collection.match(parse(better, prefix_last=prefix_last), 1).total:
-        note += f" Did you mean: {better.strip()}"
-    return replace(results, notes=(note,))
-
-
-def _corrected(collection: Collection, text: str, parsed: Query) -> str:
-    words = dict.fromkeys(word for phrase in wanted_phrases(parsed) for word in phrase.words)
-    missing = [word for word in words if not collection.match(Phrase((word,)), 1).total]
-    return respelled(text, {word: collection.suggest(word) or word for word in missing[:_MAX_CORRECTED]})
+        return f"The collection {collection.name} is empty. Fill it with: alphacut add PATH"
+    note = f"No document matches {parsed.text.strip()}."
+    better = spelling.respelled(parsed, spelling.suggestions(collection, parsed.clauses), quotes=True)
+    query = parse_query(better, scope, prefix_last=prefix_last).clauses.query
+    return (
+        f"{note} Did you mean: {better.strip()}" if better != parsed.text and collection.match(query, 1).total else note
+    )

@@ -1,12 +1,12 @@
 """The documents to be grouped, wherever they came from, as plain data."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from repository.analysis.analyser import analysed_words
-from repository.collection import Collection
+from repository.counting import counted
 from repository.documents import Document, Entry, entry_of
 from repository.queries import EVERYTHING, Query
 
@@ -27,8 +27,9 @@ class ResultSet:
 
     query: str
     parsed: Query
+    """What the full matches satisfy."""
     total: int
-    """How many documents matched: more than there are entries when a limit cut them off."""
+    """How many full matches there are, even past the limit. Partial matches are among the entries and not counted."""
     entries: Sequence[Entry]
     scores: Sequence[float]
     documents: Sequence[Document] = ()
@@ -36,28 +37,51 @@ class ResultSet:
     features: FeatureMatrix | None = None
     notes: tuple[str, ...] = ()
     """What the user should know about these documents, such as a better spelling of the query."""
+    corrected: str | None = None
+    """The query that was searched in place of the typed one."""
+    missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The words that each partial match lacks, by its entry's key. Partial matches come after the full ones."""
 
     def __len__(self) -> int:
         return len(self.entries)
 
+    @property
+    def full_count(self) -> int:
+        """How many of the entries are full matches."""
+        return len(self.entries) - len(self.missing)
+
+    def lacks(self, index: int) -> tuple[str, ...]:
+        return self.missing.get(self.entries[index].key, ())
+
+    def count_text(self) -> str:
+        """Such as "50 of 60 documents", or "3 documents and 7 partial matches"."""
+        full = f"{self.full_count:,} of " * (self.full_count < self.total) + counted(self.total, "document")
+        if not (count := len(self.missing)):
+            return full
+        partial = f"{count} partial {'match' if count == 1 else 'matches'}"
+        return f"{full} and {partial}" if self.total else partial
+
+    def by_date(self, indices: Iterable[int]) -> list[int]:
+        """Some documents, newest first. Those without a date come last."""
+        return sorted(indices, key=lambda index: chronological(self.entries[index]), reverse=True)
+
     def subset(self, indices: Sequence[int] | np.ndarray) -> "ResultSet":
         """Only these documents, still in rank order."""
         kept = np.unique(np.asarray(indices, np.intp)).tolist()
+        missing = {self.entries[index].key: self.lacks(index) for index in kept if self.missing and self.lacks(index)}
         return replace(
             self,
-            total=len(kept),
+            total=len(kept) - len(missing),
+            missing=missing,
             entries=[self.entries[index] for index in kept],
             scores=[self.scores[index] for index in kept],
             features=self.features and replace(self.features, values=self.features.values[kept]),
         )
 
 
-def results_of_matches(collection: Collection, query: str, parsed: Query, limit: int | None) -> ResultSet:
-    """The best `limit` matches, or all of them."""
-    matches = collection.match(parsed, limit)
-    entries = collection.entries(matches.keys, words=len(matches.keys) <= MAX_HELD)
-    score = dict(zip(matches.keys, matches.scores, strict=True))
-    return ResultSet(query, parsed, matches.total, entries, [score[entry.key] for entry in entries])
+def chronological(entry: Entry) -> str:
+    """A key that sorts by date and, where a document states it, by time."""
+    return entry.fields.get("time", (entry.date,))[0] if entry.type == "email" else entry.date
 
 
 def results_of_documents(documents: Sequence[Document], query: str = "", parsed: Query = EVERYTHING) -> ResultSet:

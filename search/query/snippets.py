@@ -1,166 +1,173 @@
-"""Finds a query's hits in a document, and cuts out the line of text that shows them best."""
+"""Cuts out of each document the line of text that shows a query's hits best."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from repository.analysis.analyser import BATCH_CHARACTERS, STOP, analyse, full_text
-from repository.analysis.phrases import Words
+from repository.analysis.analyser import (
+    BATCH_CHARACTERS,
+    BOILERPLATE,
+    QUOTED,
+    STOP,
+    TITLE,
+    WORD,
+    Analysis,
+    analyse,
+    excerpt,
+    full_text,
+    terms,
+)
+from repository.analysis.languages import stems
 from repository.analysis.tokens import first_words, pieces
-from repository.documents import PAGE_BREAK, Document, Entry
+from repository.documents import Document, Entry
 from repository.queries import Phrase, Query
-from search.query.parser import wanted_phrases
+from search.query.hits import Span, find_phrases, hits, merged_spans, runs, text_phrases  # noqa: F401
+from search.query.places import place_at
 
 _LEAD, _LENGTH = 50, 200  # characters before the first hit, and in all
 _NEAR = 20  # words within which hits share a snippet
-_FIRST_HEAD = 3000
+_FIRST_REGION, _GROWTH = 1500, 5  # characters analysed at first, and how many times more each time after
+_STOP_WORD_WEIGHT, _BOILERPLATE_WEIGHT, _QUOTED_WEIGHT = 1 / 16, 1 / 16, 0.6
 _SPACES = re.compile(r"\s+")
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Snippet:
     text: str
-    """One line: around the best hit or, where the text has none, from its start."""
+    """One line: around the best hit or, where the text has none, from the start of its body."""
     hits: tuple[Span, ...] = ()
     """Offsets in `text`."""
+    offset: int = 0
+    """Of the best hit in the document's text."""
     page: int | None = None
-    """Of a PDF, from 1."""
-
-
-def hits(document: Document, query: Query) -> list[Span]:
-    """The offsets of the hits in the document's text, in order and apart."""
-    if not (phrases := _text_phrases(query)):
-        return []
-    spans = []
-    for start, end in pieces(document.text, BATCH_CHARACTERS):
-        piece = replace(document, title="", text=document.text[start : end + 10 * _LENGTH])  # a phrase may run on
-        _, found, starts, ends = _analysed([piece], phrases)
-        for phrase, at in found:
-            own = np.stack((starts[at], ends[at + len(phrase.words) - 1])) + start - 1
-            spans.append(own[:, own[0] < end])
-    return _apart(*np.concatenate(spans, axis=1))
+    """The number of its page, slide or sheet, from 1."""
+    place: str = ""
+    """Such as "page 3", "slide 2" or "sheet Costs"."""
 
 
 def snippets(documents: Sequence[Document], query: Query, entries: Sequence[Entry] | None = None) -> list[Snippet]:
-    """A snippet for each document. Their entries, if given, spare analysing them again."""
-    phrases = _text_phrases(query)
-    if not phrases:
-        return [_opening(document) for document in documents]
-    if entries is not None and not any(phrase.prefix for phrase in phrases):  # stored words do not keep their spelling
-        packed = [entry.words if document.text else b"" for document, entry in zip(documents, entries, strict=True)]
-        words = Words(packed, [document.language for document in documents])
-        found = [(phrase, _in_text(words, words.starts(phrase.words, len(phrase.words)))) for phrase in phrases]
-        return _best(documents, words, found)
-    return _from_heads(documents, phrases, _FIRST_HEAD)
+    """A snippet for each document. Their entries, if given, show where in a long text to look."""
+    found: dict[int, Snippet] = {}
+    if phrases := text_phrases(query):
+        if entries is not None:
+            found = _in_regions(documents, _likely_regions(documents, entries, phrases), phrases)
+        regions = {at: _regions(each.text) for at, each in enumerate(documents) if at not in found}
+        while pending := {at: span for at, spans in regions.items() if at not in found and (span := next(spans, None))}:
+            found |= _in_regions(documents, pending, phrases)
+    return [found.get(at) or _opening(document) for at, document in enumerate(documents)]
 
 
-def _from_heads(documents: Sequence[Document], phrases: list[Phrase], size: int) -> list[Snippet]:
-    """Analyses the start of each text, and a longer start of those that have no hit there."""
-    heads = [replace(each, text=each.text[: next(pieces(each.text, size))[1]]) for each in documents]
-    filled = np.cumsum([len(head.text) for head in heads]) // BATCH_CHARACTERS
-    made: list[Snippet] = []
-    for start, end in pairwise([*np.unique(filled, return_index=True)[1].tolist(), len(heads)]):
-        made += _best(documents[start:end], *_analysed(heads[start:end], phrases)[:2])
-    if again := [at for at, snippet in enumerate(made) if not snippet.hits and len(documents[at].text) > size]:
-        for at, snippet in zip(again, _from_heads([documents[at] for at in again], phrases, 5 * size), strict=True):
-            made[at] = snippet
-    return made
+def _regions(text: str) -> Iterator[Span]:
+    """Ever longer spans that cover a text. Each runs a snippet's length into the next."""
+    start, size = 0, _FIRST_REGION
+    while start < len(text):
+        end = _piece_end(text, start, size)
+        yield start, _piece_end(text, end, 2 * _LENGTH)
+        start, size = end, min(size * _GROWTH, BATCH_CHARACTERS)
 
 
-def _text_phrases(query: Query) -> list[Phrase]:
-    return [phrase for phrase in wanted_phrases(query) if not phrase.in_title]
+def _piece_end(text: str, start: int, size: int) -> int:
+    return start + next(pieces(text[start : start + size + 1].replace("\n", " "), size))[1]
 
 
-def _in_text(words: Words, starts: np.ndarray) -> np.ndarray:
-    return starts[~words.in_title(starts)]
+def _likely_regions(documents: Sequence[Document], entries: Sequence[Entry], phrases: list[Phrase]) -> dict[int, Span]:
+    """Where each long text's best hit seems to be. Stored words are hashes, so the text itself has the last word."""
+    long = [at for at, document in enumerate(documents) if len(document.text) > _FIRST_REGION]
+    words = np.frombuffer(b"".join(entries[at].words for at in long), WORD)
+    bounds = np.cumsum([0, *(len(entries[at].words) // WORD.itemsize for at in long)])
+    languages = {documents[at].language for at in long}
+    candidates = []
+    for phrase in (phrase for phrase in phrases if languages and not phrase.prefix):
+        hashes = np.array([terms(stems(list(phrase.words), language)) for language in languages])
+        firsts = runs(np.flatnonzero(np.isin(words["term"], hashes[:, 0])), len(phrase.words), bounds)
+        for offset in range(1, len(phrase.words)):
+            firsts = firsts[np.isin(words["term"][firsts + offset], hashes[:, offset])]
+        candidates.append((phrase, firsts[words["flags"][firsts] & TITLE == 0]))
+
+    regions = {}
+    for number, word in _best_hits(words["flags"], bounds, candidates).items():
+        document, word = documents[long[number]], word - bounds[number]
+        starts = first_words(full_text(document), word + 1)[0] - len(document.title) - 1
+        if word < len(starts):
+            start = max(0, int(starts[np.searchsorted(starts, starts[word] - _LEAD)]))
+            regions[long[number]] = start, _piece_end(document.text, start, 2 * _LENGTH)
+    return regions
 
 
-def _analysed(
-    documents: Sequence[Document], phrases: list[Phrase]
-) -> tuple[Words, list[tuple[Phrase, np.ndarray]], np.ndarray, np.ndarray]:
-    """The documents' words, where among them each phrase starts, and the offsets of each word's start and end."""
-    analysis = analyse(documents)
-    words = Words(analysis.packed(), analysis.languages)
-    found = []
-    for phrase in phrases:
-        whole = phrase.words[:-1] if phrase.prefix else phrase.words
-        starts = words.starts(whole, len(phrase.words))
-        if phrase.prefix:
-            fits = np.array([word.startswith(phrase.words[-1]) for word in analysis.folded], bool)
-            starts = starts[fits[analysis.senses[starts + len(whole)]]]
-        found.append((phrase, _in_text(words, starts)))
-    return words, found, analysis.tokens.starts, analysis.tokens.ends
+def _in_regions(documents: Sequence[Document], regions: dict[int, Span], phrases: list[Phrase]) -> dict[int, Snippet]:
+    """The snippets of those documents that have a hit in their region."""
+    found, indices = {}, list(regions)
+    filled = np.cumsum([end - start for start, end in regions.values()]) // BATCH_CHARACTERS
+    for first, last in pairwise([*np.unique(filled, return_index=True)[1].tolist(), len(indices)]):
+        batch = indices[first:last]
+        parts = [replace(excerpt(documents[at], *regions[at]), title="", title_zones=()) for at in batch]
+        analysis = analyse(parts)
+        spans = find_phrases(parts, analysis, phrases)
+        firsts, lasts = np.unique(np.hstack(spans), axis=1)
+        candidates = [(phrase, starts) for phrase, (starts, _) in zip(phrases, spans, strict=True)]
+        for number, word in _best_hits(analysis.words["flags"], analysis.tokens.bounds, candidates).items():
+            at = batch[number]
+            found[at] = _around(documents[at], regions[at][0] - 1, analysis, number, word, firsts, lasts)
+    return found
 
 
-def _best(documents: Sequence[Document], words: Words, found: list[tuple[Phrase, np.ndarray]]) -> list[Snippet]:
-    """Starts each snippet at the first of the hits that have the most of the query's phrases soon after them."""
-    firsts = np.concatenate([starts for _, starts in found])
-    lengths = np.concatenate([np.full(len(starts), len(phrase.words)) for phrase, starts in found])
-    order = np.argsort(firsts, kind="stable")
-    firsts, lasts = firsts[order], (firsts + lengths - 1)[order]
-    owners = words.owners(firsts)
-    reach = np.minimum(firsts + _NEAR, words.bounds[owners + 1])
+def _best_hits(flags: np.ndarray, bounds: np.ndarray, candidates: list[tuple[Phrase, np.ndarray]]) -> dict[int, int]:
+    """For each document with hits, the first of those that have the most of the query's phrases soon after them."""
+    firsts = np.unique(np.concatenate([np.zeros(0, np.intp), *(starts for _, starts in candidates)]))
+    doc_ids = np.searchsorted(bounds, firsts, "right") - 1
+    reach = np.minimum(firsts + _NEAR, bounds[doc_ids + 1])
     worth = np.zeros(len(firsts))
-    for phrase, starts in found:
-        telling = len(phrase.words) > 1 or not (words.words["flags"][starts[:1]] & STOP).any()
-        worth += (np.searchsorted(starts, reach) > np.searchsorted(starts, firsts)) * (1 if telling else 1 / 16)
-
-    made = []
-    bounds = np.searchsorted(owners, np.arange(len(documents) + 1)).tolist()
-    for document, base, (start, end) in zip(documents, words.bounds.tolist(), pairwise(bounds), strict=False):
-        if start == end:
-            made.append(_opening(document))
-            continue
-        best = start + int(worth[start:end].argmax())
-        near = slice(max(start, best - _LEAD), min(end, best + _LENGTH))
-        made.append(_around(document, int(firsts[best]) - base, firsts[near] - base, lasts[near] - base))
-    return made
+    for phrase, starts in candidates:
+        is_stop_word = len(phrase.words) == 1 and (flags[starts[:1]] & STOP).any()
+        is_near = np.searchsorted(starts, reach) > np.searchsorted(starts, firsts)
+        worth += is_near * (_STOP_WORD_WEIGHT if is_stop_word else 1)
+    worth[flags[firsts] & BOILERPLATE > 0] *= _BOILERPLATE_WEIGHT
+    worth[flags[firsts] & QUOTED > 0] *= _QUOTED_WEIGHT
+    order = np.lexsort((-worth, doc_ids))
+    numbers, best = np.unique(doc_ids[order], return_index=True)
+    return dict(zip(numbers.tolist(), firsts[order][best].tolist(), strict=True))
 
 
-def _around(document: Document, word: int, firsts: np.ndarray, lasts: np.ndarray) -> Snippet:
-    """The snippet at a word of the document, given the first and last words of the hits near it."""
-    text, title_end = full_text(document), len(document.title)
-    starts, ends = first_words(text, word + _LENGTH)
-    first = int(np.searchsorted(starts, max(starts[word] - _LEAD, title_end)))
-    last = max(word, int(np.searchsorted(ends, starts[first] + _LENGTH, "right")) - 1)
+def _around(
+    document: Document, shift: int, analysis: Analysis, number: int, word: int, firsts: np.ndarray, lasts: np.ndarray
+) -> Snippet:
+    """The snippet at a word of one analysed region. `shift` turns the region's offsets into the document's."""
+    text, tokens = document.text, analysis.tokens
+    begin, end = max(tokens.bounds[number], word - _LEAD), min(tokens.bounds[number + 1], word + _LENGTH)
+    is_boilerplate = analysis.words["flags"][begin:end] & BOILERPLATE > 0
+    for edge in (np.flatnonzero(is_boilerplate > is_boilerplate[word - begin]) + begin).tolist():
+        begin, end = (edge + 1, end) if edge < word else (begin, min(end, edge))
+    starts, ends = tokens.starts[begin:end] + shift, tokens.ends[begin:end] + shift
+    offset = int(starts[word - begin])
+    first = int(starts.searchsorted(offset - _LEAD))
+    last = max(word - begin, int(ends.searchsorted(starts[first] + _LENGTH, "right")) - 1)
     low, high = int(starts[first]), int(min(ends[last], starts[first] + 2 * _LENGTH))
-    shown = (firsts >= first) & (firsts <= last)
-    spans = _apart(starts[firsts[shown]], np.minimum(ends[np.minimum(lasts[shown], last)], high))
+    shown = slice(*firsts.searchsorted((begin + first, begin + last + 1)))
+    hit_ends = np.minimum(ends[np.minimum(lasts[shown] - begin, last)], high)
 
-    line = "…" if first and ends[first - 1] > title_end else ""
-    marked = []
-    for start, end in spans:
+    line, marked = "…" * any(map(str.isalnum, text[max(0, low - _LENGTH) : low][::-1])), []
+    for start, stop in merged_spans(starts[firsts[shown] - begin], hit_ends):
         line += _SPACES.sub(" ", text[low:start])
-        hit = _SPACES.sub(" ", text[start:end])
+        hit = _SPACES.sub(" ", text[start:stop])
         marked.append((len(line), len(line) + len(hit)))
-        line, low = line + hit, end
-    whole = last + 1 == len(starts) and len(text) - high < 10
-    line += _SPACES.sub(" ", text[low:].rstrip() if whole else f"{text[low:high]}…")
-    return Snippet(line, tuple(marked), _page(document, int(starts[word]) - title_end - 1))
+        line, low = line + hit, stop
+    is_whole = len(text) - high < 10 and not any(map(str.isalnum, text[high:]))
+    line += _SPACES.sub(" ", text[low:].rstrip() if is_whole else f"{text[low:high]}…")
+    return Snippet(line, tuple(marked), offset, *place_at(document, offset))
 
 
 def _opening(document: Document) -> Snippet:
-    text = document.text[: 10 * _LENGTH]
-    line = " ".join(text.split())
+    """The start of the text without its boilerplate and quotations or, if that leaves nothing, with them."""
+    kept, at, room = [], 0, 10 * _LENGTH
+    for zone in sorted(zone for zone in document.zones if zone.kind != "heading"):
+        if room > 0 and (part := document.text[at : min(zone.start, at + room)].strip()):
+            kept.append(part)
+            room -= len(part)
+        at = max(at, zone.end)
+    kept.append(document.text[at : at + max(room, 0)])
+    line = " ".join(" ".join(kept).split()) or " ".join(document.text[: 10 * _LENGTH].split())
     end = next(pieces(line, _LENGTH))[1]
-    return Snippet(line[:end] + "…" * (end < len(line) or len(text) < len(document.text)), (), _page(document, 0))
-
-
-def _page(document: Document, offset: int) -> int | None:
-    return document.text.count(PAGE_BREAK, 0, offset) + 1 if document.type == "pdf" else None
-
-
-def _apart(starts: np.ndarray, ends: np.ndarray) -> list[Span]:
-    """The spans in order, with those that touch or overlap joined."""
-    if not len(starts):
-        return []
-    order = np.argsort(starts, kind="stable")
-    starts, ends = starts[order], np.maximum.accumulate(ends[order])
-    breaks = np.flatnonzero(starts[1:] > ends[:-1])
-    return list(
-        zip([int(starts[0]), *starts[breaks + 1].tolist()], [*ends[breaks].tolist(), int(ends[-1])], strict=True)
-    )
+    return Snippet(line[:end] + "…" * (end < len(line)), (), 0, *place_at(document, 0))

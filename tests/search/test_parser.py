@@ -7,7 +7,8 @@ import pytest
 
 from repository.errors import UsageError
 from repository.queries import EVERYTHING, And, Dates, Filter, Not, Or, Phrase
-from search.query.parser import loose, parse, wanted_phrases
+from search.query.clauses import wanted_phrases
+from search.query.parser import loose, parse
 
 A, B, C = (Phrase((word,)) for word in ("aa", "bb", "cc"))
 FIRST, LAST = "0001-01-01", "9999-12-31"

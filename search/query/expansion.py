@@ -1,0 +1,68 @@
+"""Makes queries out of documents' key terms: feedback from the top hits, and more like this."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from repository.analysis.analyser import BOILERPLATE, NUMBER, STOP, TITLE, analyse, excerpt
+from repository.collection import Collection, Matches
+from repository.documents import Entry
+from repository.queries import EVERYTHING, And, Maybe, Not, OneOf, Phrase, Query
+
+FEEDBACK_DOCUMENTS = 5
+_FEEDBACK_TERMS = 20
+_FEEDBACK_CHARACTERS = 5_000
+_LIKE_TERMS = 25
+_LIKE_CHARACTERS = 100_000
+_MAX_ALIKE, _MIN_ALIKE = 100, 10
+_MIN_LIKENESS = 0.2  # of the best score, past the first few
+_CANDIDATES_PER_TERM = 4  # whose document frequencies are looked up
+_TITLE_WEIGHT = 2
+
+
+def feedback(collection: Collection, top: Matches, weight: float) -> list[Maybe]:
+    """Pseudo-relevance feedback, as in Rocchio's method: the key terms of the top hits, with weights of this sum."""
+    shares = 1 / np.arange(1, len(top.keys) + 1)
+    terms = key_terms(collection, top.keys, shares, _FEEDBACK_TERMS, _FEEDBACK_CHARACTERS)
+    return [Maybe(Phrase((word,)), weight * share) for word, share in terms.items()]
+
+
+def more_like(collection: Collection, entry: Entry) -> Query:
+    """The query for the other documents that share the most of one's key terms, ranked by them."""
+    terms = key_terms(collection, [entry.key], np.ones(1), _LIKE_TERMS, _LIKE_CHARACTERS)
+    phrases = tuple(Phrase((word,), in_content=True) for word in terms)
+    weighted = tuple(Maybe(phrase, share * len(terms)) for phrase, share in zip(phrases, terms.values(), strict=True))
+    best = collection.match(And((Not(OneOf("key", (entry.key,))), *weighted)), _MAX_ALIKE)
+    keys = tuple(
+        key
+        for rank, (key, score) in enumerate(zip(best.keys, best.scores, strict=True))
+        if score > 0 and (rank < _MIN_ALIKE or score >= _MIN_LIKENESS * best.scores[0])
+    )
+    return And((OneOf("key", keys), *weighted))
+
+
+def key_terms(
+    collection: Collection, keys: Sequence[str], shares: np.ndarray, count: int, characters: int
+) -> dict[str, float]:
+    """The words that weigh most by tf-idf in the openings of some documents, which count by their shares.
+
+    Each comes with its weight before idf, which the index applies itself. The weights sum to 1.
+    """
+    analysis = analyse([excerpt(document, 0, characters) for document in collection.documents(keys)])
+    flags = analysis.words["flags"]
+    is_long = np.fromiter((len(word) > 1 or not word.isascii() for word in analysis.folded), bool, len(analysis.folded))
+    kept = (flags & (STOP | NUMBER | BOILERPLATE) == 0) & is_long[analysis.senses]
+    if not kept.any():
+        return {}
+    _, first_sense, stem_of = np.unique(analysis.stems, return_index=True, return_inverse=True)
+    doc_ids = np.repeat(np.arange(len(keys)), np.diff(analysis.tokens.bounds))
+    tf = np.zeros((len(keys), len(first_sense)))
+    np.add.at(tf, (doc_ids[kept], stem_of[analysis.senses[kept]]), np.where(flags[kept] & TITLE, _TITLE_WEIGHT, 1))
+    weights = shares @ (tf / np.maximum(tf.sum(axis=1, keepdims=True), 1))
+
+    candidates = np.argsort(-weights, kind="stable")[: min(count * _CANDIDATES_PER_TERM, np.count_nonzero(weights))]
+    words = [analysis.folded[sense] for sense in first_sense[candidates]]
+    df = np.array(collection.document_frequencies(words))
+    idf = np.log1p(collection.match(EVERYTHING, 1).total / np.maximum(df, 1)) * (df > 1)
+    best = [at for at in np.argsort(-weights[candidates] * idf, kind="stable")[:count] if idf[at]]
+    return {words[at]: float(weights[candidates[at]] / weights[candidates[best]].sum()) for at in best}

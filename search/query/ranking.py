@@ -1,0 +1,118 @@
+"""Ranks a query's matches in three tiers: full matches, those that need their boilerplate, and partial ones."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+
+from repository.collection import Collection, Matches
+from repository.queries import And, Dates, Maybe, Not, OneOf, Query
+from search.query.clauses import Clauses, all_of, any_of, in_content, wanted_phrases
+from search.query.expansion import FEEDBACK_DOCUMENTS, feedback
+from search.query.filters import ANY_DATE
+from search.query.signals import signals
+
+ENOUGH = 20
+"""With fewer full matches than this, partial ones follow. There are never more partial ones than this."""
+_MIN_PARTIAL, _MIN_LISTED = 5, 10  # so many are listed however weak they are
+_MIN_STRENGTH = 0.5  # of the best score, for further partial matches
+_MIN_FEEDBACK_TERMS = 3  # fewer words are a look-up, whose top hits need share no subject
+_FEEDBACK_WEIGHT = 0.5  # of the query's own words
+
+
+@dataclass
+class Ranking:
+    keys: list[str] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+    total: int = 0
+    """The number of full matches, those that need their boilerplate included."""
+    held_back: int = 0
+    """How many that need their boilerplate were left out, though the limit had room for them."""
+    partial: int = 0
+    """How many of the keys, at the end, are partial matches."""
+
+    def extend(self, keys: list[str], scores: list[float]) -> None:
+        """Appends a tier, with its scores scaled down to follow those before it."""
+        scale = min(1, self.scores[-1] / max(scores)) if self.scores and any(scores) else 1
+        self.keys += keys
+        self.scores += [min(score * scale, *self.scores[-1:], score) for score in scores]
+
+
+@dataclass(frozen=True)
+class Ranker:
+    collection: Collection
+    clauses: Clauses
+    forgiving: bool
+    """Whether partial matches may follow."""
+    complete: bool
+    """Whether all that need their boilerplate are listed. They would swamp the groups, so otherwise just a few are."""
+    newest: bool
+    """Whether the limit keeps the newest of the full matches, and not the best. They are not put in order here."""
+
+    def rank(self, limit: int | None) -> Ranking:
+        bonuses = signals(self.clauses)
+        if len(self.clauses.required) >= _MIN_FEEDBACK_TERMS:
+            first = replace(self, newest=False)._tiers(bonuses, FEEDBACK_DOCUMENTS)
+            weight = _FEEDBACK_WEIGHT * len(self.clauses.required)
+            bonuses += feedback(self.collection, Matches(first.keys, first.scores, first.total), weight)
+        return self._tiers(bonuses, limit)
+
+    def missing(self, keys: list[str]) -> dict[str, tuple[str, ...]]:
+        """The required words that each of some documents lacks."""
+        terms = self.clauses.required if keys else []
+        holders = [set(self.collection.match(And((OneOf("key", tuple(keys)), t.query)), None).keys) for t in terms]
+        return {key: tuple(t.text for t, held in zip(terms, holders, strict=True) if key not in held) for key in keys}
+
+    def _tiers(self, bonuses: list[Maybe], limit: int | None) -> Ranking:
+        query, content = self.clauses.query, in_content(self.clauses.query)
+        best = self._full(content, bonuses, limit)
+        total = best.total if content == query else self.collection.match(query, 1).total
+        ranking = Ranking(list(best.keys), list(best.scores), total)
+
+        room = min(limit or total, total) - len(best.keys)
+        if best.total and not self.complete:
+            ranking.held_back = room - max(0, min(room, ENOUGH - best.total))
+        if room > ranking.held_back:
+            weak = self._full(And((query, Not(content))), bonuses, room - ranking.held_back)
+            ranking.extend(weak.keys, weak.scores)
+
+        room = ENOUGH if limit is None else min(ENOUGH, limit - total)
+        if self.forgiving and total < ENOUGH and room > 0 and (relaxed := self._relaxed()):
+            self._add_partial(ranking, self._best(relaxed, bonuses, total + ENOUGH), room)
+        return ranking
+
+    def _relaxed(self) -> Query | None:
+        """What a partial match satisfies: all the conditions, and something that the query looks for."""
+        conditions, terms = self.clauses.conditions, [in_content(term.query) for term in self.clauses.required]
+        if terms and wanted_phrases(And(conditions)):
+            return all_of(*conditions, *map(Maybe, terms))
+        return all_of(any_of(*terms), *conditions) if len(terms) > 1 else None
+
+    def _add_partial(self, ranking: Ranking, found: Matches, room: int) -> None:
+        partial = [(key, score) for key, score in zip(found.keys, found.scores, strict=True) if key not in ranking.keys]
+        strong = sum(score >= _MIN_STRENGTH * found.scores[0] for _, score in partial)
+        partial = partial[: min(room, max(strong, _MIN_PARTIAL, _MIN_LISTED - ranking.total))]
+        ranking.extend([key for key, _ in partial], [score for _, score in partial])
+        ranking.partial = len(partial)
+
+    def _full(self, query: Query, bonuses: list[Maybe], limit: int | None) -> Matches:
+        if not self.newest or limit is None:
+            return self._best(query, bonuses, limit)
+        keys: list[str] = []
+        scores: list[float] = []
+        for span in _newest_spans(self.collection.facet(query, "date"), limit):
+            if len(keys) < limit:
+                found = self._best(And((query, span)), bonuses, limit - len(keys))
+                keys, scores = keys + found.keys, scores + found.scores
+        return Matches(keys, scores, self.collection.match(query, 1).total)
+
+    def _best(self, query: Query, bonuses: list[Maybe], limit: int | None) -> Matches:
+        """Every tier is scored here. Another kind of ranking, such as by meaning, is blended in at this one place."""
+        return self.collection.match(all_of(query, *bonuses), limit)
+
+
+def _newest_spans(counts: dict[str, int], limit: int) -> list[Query]:
+    """The days that fit whole within the limit, then the day on which it falls or else the undated documents."""
+    for day in sorted(counts, reverse=True):
+        if (limit := limit - counts[day]) < 0:
+            later = [] if day == ANY_DATE.last else [(date.fromisoformat(day) + timedelta(1)).isoformat()]
+            return [*(Dates(first, ANY_DATE.last) for first in later), Dates(day, day)]
+    return [ANY_DATE, Not(ANY_DATE)]

@@ -1,0 +1,37 @@
+"""What raises a match's score beyond BM25F: words that stand together, words as typed, and repeated words."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+
+from repository.queries import Maybe, Phrase
+from search.query.clauses import Clauses, Term, wanted_phrases
+
+# Each weight is a share of the score that the index gives the phrase itself.
+_PAIR_WEIGHT = 0.2
+_WHOLE_WEIGHT = 0.2
+_AS_TYPED_WEIGHT = 0.2
+_REPEAT_WEIGHT = 0.7
+_MAX_TERMS = 32  # of a long paste, only the first have signals
+
+
+def signals(clauses: Clauses) -> list[Maybe]:
+    terms = clauses.terms[:_MAX_TERMS]
+    required = [at for at, term in enumerate(terms) if term.required]
+    pairs = [terms[first : last + 1] for first, last in pairwise(required)]
+    found = [Maybe(_in_a_row(pair), _PAIR_WEIGHT) for pair in pairs if _can_be_in_a_row(pair)]
+    if len(terms) > 1 and terms not in pairs and _can_be_in_a_row(terms):
+        found.append(Maybe(_in_a_row(terms), _WHOLE_WEIGHT))
+    typed = [phrase for phrase in wanted_phrases(clauses.query)[:_MAX_TERMS] if not phrase.prefix]
+    found += [Maybe(replace(phrase, as_typed=True), _AS_TYPED_WEIGHT) for phrase in typed]
+    repeats = Counter(term.phrase for term in clauses.terms if term.required)
+    found += [Maybe(phrase, _REPEAT_WEIGHT * (times - 1)) for phrase, times in repeats.items() if times > 1]
+    return list(dict.fromkeys(found))
+
+
+def _can_be_in_a_row(terms: tuple[Term, ...]) -> bool:
+    return not any(term.phrase.prefix for term in terms[:-1])
+
+
+def _in_a_row(terms: tuple[Term, ...]) -> Phrase:
+    return Phrase(tuple(word for term in terms for word in term.phrase.words), terms[-1].phrase.prefix)
