@@ -28,6 +28,8 @@ class Facet:
     def __init__(self, reader: ResultReader, name: str) -> None:
         """Raises UsageError for a field that no document has."""
         self._reader = reader
+        self.label = name
+        """As it was asked for, such as "from" for the field `author`."""
         self.name = field_name(name)
         self._field = "date" if self.name in _DATE_LENGTHS else self.name
         if self.name not in _ALWAYS_KNOWN and self.name not in (known := _field_names(reader)):

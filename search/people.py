@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from repository.analysis.tokens import fold
 from repository.collection import Collection
+from repository.documents import Fields
 from repository.fields import DECLARED
 from repository.queries import EVERYTHING
 from search.disjoint_sets import DisjointSets
@@ -25,6 +26,12 @@ def display_name(person: str) -> str:
     """The name in `Name <address>`, or the address where there is no name."""
     name, address = _name_and_address(person)
     return name or address
+
+
+def byline(fields: Fields) -> str:
+    """A document's authors, short enough for a list."""
+    names = list(map(display_name, fields.get("author", ())[:3]))
+    return f"{names[0]} and others" if len(names) > 2 else " and ".join(names)
 
 
 def merge_people(counts: Mapping[str, int]) -> dict[str, str]:

@@ -1,37 +1,42 @@
-"""An exploration as the JSON that scripts read."""
+"""An exploration or a ranked list as the JSON that scripts read."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from search.exploration import Exploration
-from search.groups import Group
+from repository.documents import Entry
+from search.facets import Facet
 from search.query.result_reader import ResultReader
 from search.query.snippets import Snippet, snippets
+
+if TYPE_CHECKING:  # a list is printed without loading what groups it
+    from search.exploration import Exploration
+    from search.groups import Group
 
 MAX_SNIPPETS = 5_000  # a snippet needs its document's whole text
 _BATCH = 500
 _DECIMALS = 5
 
 
-def report(exploration: Exploration, depth: int = 1) -> dict[str, Any]:
+def report(exploration: "Exploration", depth: int = 1, facets: Sequence[Facet] = ()) -> dict[str, Any]:
     """`depth` levels of groups. Documents are named by their ids."""
     ids = np.array([entry.id for entry in exploration.results.entries], object)
-    ranking = ranked(exploration.reader)
+    ranking = ranked(exploration.reader, exploration.originals, facets)
     for document, position in zip(ranking["documents"], _rounded(exploration.positions), strict=True):
         document["position"] = position
-    for copy in np.flatnonzero(exploration.originals != np.arange(len(ids))).tolist():
-        ranking["documents"][copy]["duplicate_of"] = ids[exploration.originals[copy]]
 
-    def described(group: Group, depth: int) -> dict[str, Any]:
+    def described(group: "Group", depth: int) -> dict[str, Any]:
         members = zip(ids[group.members].tolist(), _rounded(group.memberships), strict=True)
         return {
             "label": group.label,
             "terms": list(group.terms),
+            "sentence": group.sentence and {"text": group.sentence.text, "id": ids[group.sentence.document]},
             "typical": ids[list(group.typical)].tolist(),
             "position": _rounded(np.array(group.position)),
             "members": [{"id": id_, "membership": membership} for id_, membership in members],
             "children": [described(child, depth - 1) for child in exploration.children(group)] if depth > 1 else [],
+            **({"facets": _counted(facets, group.members.tolist())} if facets else {}),
         }
 
     classes = exploration.classes
@@ -50,29 +55,55 @@ def report(exploration: Exploration, depth: int = 1) -> dict[str, Any]:
     }
 
 
-def ranked(reader: ResultReader) -> dict[str, Any]:
-    """The plain ranked list."""
+def ranked(reader: ResultReader, originals: np.ndarray, facets: Sequence[Facet] = ()) -> dict[str, Any]:
+    """The plain ranked list. `originals` has the index of each document's best-ranked duplicate."""
     results = reader.results
-    documents: list[dict[str, Any]] = [
-        {"id": entry.id, "title": entry.title, "location": entry.location, "score": score, "snippet": ""}
-        for entry, score in zip(results.entries, _rounded(np.array(results.scores, float)), strict=True)
-    ]
-    for document, snippet in zip(
-        documents, snippets_of(reader, np.arange(min(len(results), MAX_SNIPPETS))), strict=False
-    ):
+    documents = document_records(results.entries)
+    for index, (document, score) in enumerate(zip(documents, _rounded(np.array(results.scores, float)), strict=True)):
+        document.update(score=score, snippet="", missing=list(results.lacks(index)))
+    for document, snippet in zip(documents, snippets_of(reader, range(len(results))[:MAX_SNIPPETS]), strict=False):
         document["snippet"] = snippet.text
         if snippet.page:
-            document["page"] = snippet.page
-    return {"query": results.query, "total": results.total, "documents": documents, "notes": list(results.notes)}
+            unit, _, name = snippet.place.partition(" ")
+            document.update({"page": snippet.page, unit: name if unit == "sheet" else snippet.page})
+    for copy in np.flatnonzero(originals != np.arange(len(results))).tolist():
+        documents[copy]["duplicate_of"] = results.entries[originals[copy]].id
+    return {
+        "query": results.query,
+        "corrected": results.corrected,
+        "total": results.total,
+        "facets": _counted(facets, None),
+        "documents": documents,
+        "notes": list(results.notes),
+    }
 
 
-def snippets_of(reader: ResultReader, indices: np.ndarray) -> list[Snippet]:
+def document_records(entries: Sequence[Entry]) -> list[dict[str, Any]]:
+    """What JSON says of each document, whatever the query."""
+    return [
+        {
+            "id": entry.id,
+            "title": entry.title,
+            "location": entry.location,
+            "type": entry.type,
+            "date": entry.date or None,
+            "fields": entry.fields,
+            "parent": entry.parent or None,
+        }
+        for entry in entries
+    ]
+
+
+def snippets_of(reader: ResultReader, indices: Sequence[int] | np.ndarray) -> list[Snippet]:
     results, found = reader.results, []
     for start in range(0, len(indices), _BATCH):
         batch = indices[start : start + _BATCH]
-        entries = [results.entries[index] for index in batch.tolist()]
-        found += snippets(reader.documents(batch), results.parsed, entries if all(e.words for e in entries) else None)
+        found += snippets(reader.documents(batch), results.parsed, [results.entries[index] for index in batch])
     return found
+
+
+def _counted(facets: Sequence[Facet], indices: Iterable[int] | None) -> dict[str, list[dict[str, Any]]]:
+    return {facet.label: [each._asdict() for each in facet.counts(indices)] for facet in facets}
 
 
 def _rounded(values: np.ndarray) -> list[Any]:

@@ -76,7 +76,7 @@ def _forgiven(
 def _notes(ranking: Ranking, corrected: str | None) -> list[str]:
     notes = [f"Corrected to: {corrected}"] if corrected else []
     if ranking.partial and not ranking.total:
-        notes.append("No document has all of the words. These have some of them.")
+        notes.append("No document has all of the words.")
     if ranking.held_back:
         notes.append(f"Left out: {ranking.held_back:,} that match only in a menu, a footer or the like.")
     return notes

@@ -6,11 +6,13 @@ _UNITS = {"pdf": "page", "ppt": "slide", "pptx": "slide", "odp": "slide"}
 
 
 def place_at(document: Document, offset: int) -> tuple[int | None, str]:
-    """Its number from 1 and its name, such as "slide 3". None and nothing for a document that has no such parts."""
-    sheets = document.fields.get("sheets", ())
-    if not sheets and document.type not in _UNITS:
-        return None, ""
+    """Its number from 1, and its name. None and nothing for a document that has no such parts."""
     number = document.text.count(PAGE_BREAK, 0, offset) + 1
-    if sheets:
-        return number, f"sheet {sheets[number - 1] if number <= len(sheets) else number}"
-    return number, f"{_UNITS[document.type]} {number}"
+    return (number, name) if (name := place_name(document, number)) else (None, "")
+
+
+def place_name(document: Document, number: int) -> str:
+    """Such as "slide 3" or "sheet Costs"."""
+    if sheets := document.fields.get("sheets"):
+        return f"sheet {sheets[number - 1] if number <= len(sheets) else number}"
+    return f"{_UNITS[document.type]} {number}" if document.type in _UNITS else ""

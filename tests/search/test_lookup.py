@@ -30,7 +30,7 @@ def test_an_empty_collection_says_how_to_fill_it():
 )
 def test_did_you_mean(text, meant):
     put(["memory barrier", "allocation"])
-    assert notes(text)[0].endswith(f"Did you mean: {meant}")
+    assert notes(text, exact=True)[0].endswith(f"Did you mean: {meant}")
 
 
 def test_no_suggestion_that_would_find_nothing():
@@ -38,7 +38,7 @@ def test_no_suggestion_that_would_find_nothing():
     with writing("default", SILENT) as writer:
         writer.delete(["barrier"])
     for text in ("memroy allocation", "barier", "zzzzzz"):
-        assert notes(text) == (f"No document matches {text}.",)
+        assert notes(text, exact=True) == (f"No document matches {text}.",)
 
 
 def test_a_match_has_no_note():

@@ -6,8 +6,9 @@ from contextlib import suppress
 import pytest
 
 from repository.errors import UsageError
-from repository.queries import EVERYTHING, And, Dates, Filter, Not, Or, Phrase
+from repository.queries import EVERYTHING, And, Dates, Filter, Not, OneOf, Or, Phrase
 from search.query.clauses import wanted_phrases
+from search.query.filters import filter_text
 from search.query.parser import loose, parse
 
 A, B, C = (Phrase((word,)) for word in ("aa", "bb", "cc"))
@@ -41,6 +42,9 @@ FIRST, LAST = "0001-01-01", "9999-12-31"
         ("-type:.MD", Not(Filter("type", "markdown"))),
         ("site:https://Example.org/", Filter("site", "example.org")),
         ("lang:pt-BR", Filter("lang", "pt")),
+        ("subject:aa", Phrase(("aa",), in_title=True)),
+        ("2,750", Or((Phrase(("2", "750")), Phrase(("2750",))))),
+        ("year:2024", Dates("2024-01-01", "2024-12-31")),
         ("date:2024-02", Dates("2024-02-01", "2024-02-29")),
         ("date:2020..2021/6", Dates("2020-01-01", "2021-06-30")),
         ("date:2020..", Dates("2020-01-01", LAST)),
@@ -55,18 +59,46 @@ def test_parse(text, query):
 
 
 @pytest.mark.parametrize(
+    ("pasted", "words"),
+    [
+        ("git rebase -i", "git rebase i"),
+        ("kill -9 gcc -O2 (-x)", "kill 9 gcc o2 x"),
+        ("push --force -Dmode=on", "push force dmode on"),
+        ("-bash: ls: not found", "bash ls not found"),
+        ("-rw-r--r-- root", "rw r r root"),
+        ("TypeError: unhashable type: 'list'", "typeerror unhashable type list"),
+        ("at path: (date:) title:", "at path date title"),
+        ('missing ) after "argument (list', "missing after argument list"),
+        ("f(*args, **kwargs) a*b SELECT * **bold**", "f args kwargs a b select bold"),
+        ('a 5" disk and a 3" tape', "a 5 disk and 3 tape"),
+        ("f(x)-y", "f x y"),
+    ],
+)
+def test_pasted_text_is_text(pasted, words):
+    query = parse(pasted)
+    assert all(isinstance(part, Phrase) and not part.prefix for part in query.parts)
+    assert [word for phrase in query.parts for word in phrase.words] == words.split()
+
+
+@pytest.mark.parametrize("excluded", ["-bb", "-2019", "-猫", "-c++", "-e-mail", '-"c"', "NOT c", "-type:pdf"])
+def test_a_word_is_still_excluded(excluded):
+    assert isinstance(parse(f"aa {excluded}").parts[1], Not)
+
+
+@pytest.mark.parametrize("value", ["plain", "/a/b.txt", "two words", 'a "b" (c) “d”', "=x", "//host/x", ":", "-x*"])
+def test_any_value_can_be_written_as_a_filter(value):
+    assert parse(filter_text("path", value)) == Filter("path", value)
+    assert parse(f"aa {filter_text('path', value, exact=True)} bb") == And((A, B, OneOf("path", (value,))))
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("NOT OR fern", "NOT needs a word after"),
         ("OR fern", "OR needs a word before"),
         ("fern AND", "AND needs a word after"),
-        ('"fern', '" that is never closed'),
-        ("(fern", r"\( that is never closed"),
-        ("fern)", "closes no bracket"),
-        ("title:", "title: needs a value"),
         ("path:(a OR b)", "path: needs a value"),
-        ("*", "only at the end of a word"),
-        ("*fern", "only at the end of a word"),
+        ("*", "no word"),
         ("?!", "no word"),
         ("lang:english", "code"),
         ("date:2023-02-30", "no date"),

@@ -47,6 +47,7 @@ def _choices(
     export: Annotated[
         Path | None, _option("Also write the groups to a .md, .csv, .json or .html file.", "FILE")
     ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Let --export replace a file that is no export.")] = False,
 ) -> Choices:
     try:
         counts = tuple(map(int, groups.split(","))) if groups else ()
@@ -55,9 +56,13 @@ def _choices(
     if method == Method.SOM and depth > 1:
         raise UsageError("--method som has one level and cannot use --depth. Use hsom for more.")
     if export:
-        from tui.exports.formats import check_export_path
+        from tui.exports.formats import check_export_path, check_replaceable
 
         check_export_path(export)
+        if not force:
+            check_replaceable(export)
+    elif force:
+        raise UsageError("--force goes with --export. To search for it, put -- before the query.")
     typed = Options(
         method=method,
         alpha=alpha,

@@ -1,31 +1,38 @@
-"""Prints an exploration or a ranked list, for people or as JSON."""
+"""Prints an exploration or a ranked list: for people, as JSON, or as bare locations."""
 
 import json
+import os
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from repository.counting import counted
 from tui.commands.choices import Choices
 from tui.commands.console import progress_bars, say
-from tui.plain import line, plain
+from tui.plain import line
 
 if TYPE_CHECKING:
     from rich.text import Text
 
     from repository.collection import Collection
-    from search.exploration import Exploration
-    from search.groups import Group
+    from search.facets import Facet
     from search.query.result_reader import ResultReader
     from search.query.result_set import ResultSet
 
-_SHOWN_OUTLIERS = 3
 
-
-def show(results: "ResultSet", choices: Choices, as_json: bool, collection: "Collection | None" = None) -> None:
+def show(
+    results: "ResultSet",
+    choices: Choices,
+    as_json: bool,
+    collection: "Collection | None" = None,
+    facet_names: Sequence[str] = (),
+) -> None:
     """Groups a result set and prints it."""
     from search.exploration import explore
+    from search.query.result_reader import ResultReader
     from search.report import report
 
+    facets = _facets(ResultReader(results, collection), facet_names)
     with progress_bars() as progress:
         exploration = explore(results, choices.options, progress, collection)
     for note in exploration.notes:
@@ -35,26 +42,52 @@ def show(results: "ResultSet", choices: Choices, as_json: bool, collection: "Col
 
         write_export(exploration, choices.export, choices.depth)
     if as_json:
-        _print_json(report(exploration, choices.depth))
+        print_json(report(exploration, choices.depth, facets))
     elif len(results):
-        _print_lines(_outline(exploration, choices.depth))
+        from tui.commands.layout import group_lines
+
+        _print_lines(group_lines(exploration, choices.depth, facets))
 
 
-def show_list(results: "ResultSet", as_json: bool, collection: "Collection | None" = None) -> None:
+def show_list(reader: "ResultReader", as_json: bool, facet_names: Sequence[str]) -> None:
     """Prints a result set as a plain ranked list."""
-    from search.query.result_reader import ResultReader
+    from search.features.duplicates import originals
     from search.report import ranked
 
-    for note in results.notes:
+    facets = _facets(reader, facet_names)
+    for note in reader.results.notes:
         say(note)
     if as_json:
-        _print_json(ranked(ResultReader(results, collection)))
-    elif len(results):
-        _print_lines(_ranking(ResultReader(results, collection)))
+        print_json(ranked(reader, originals(reader), facets))
+    elif len(reader.results):
+        from tui.commands.layout import list_lines
+
+        _print_lines(list_lines(reader, originals(reader), facets))
 
 
-def _print_json(data: dict[str, Any]) -> None:
+def show_locations(results: "ResultSet", separator: str) -> None:
+    """Prints where the full matches are, each place once. Another program could not tell a partial match from them."""
+    for note in results.notes:
+        say(note)
+    full = results.entries[: results.full_count]
+    locations = list(dict.fromkeys(entry.location or entry.id for entry in full))
+    if sys.stdout.isatty():
+        locations = list(map(line, locations))
+    whole = [location for location in locations if separator not in location]
+    if len(whole) < len(locations):
+        say(f"Left out {counted(len(locations) - len(whole), 'location')} with a line break in the name. Use -0.")
+    sys.stdout.buffer.writelines(os.fsencode(location + separator) for location in whole)
+    sys.stdout.buffer.flush()
+
+
+def print_json(data: dict[str, Any]) -> None:
     print(json.dumps(data, check_circular=False), flush=True)  # in ASCII, so no control character reaches a terminal
+
+
+def _facets(reader: "ResultReader", names: Sequence[str]) -> "list[Facet]":
+    from search.facets import Facet
+
+    return [Facet(reader, name) for name in dict.fromkeys(names)]
 
 
 def _print_lines(lines: "list[Text]") -> None:
@@ -65,67 +98,3 @@ def _print_lines(lines: "list[Text]") -> None:
         Console().print(Text("\n").join(lines), overflow="ellipsis", no_wrap=True)
     else:
         print("\n".join(text.plain for text in lines), flush=True)
-
-
-def _count(results: "ResultSet") -> str:
-    some = f"{len(results):,} of " if len(results) < results.total else ""
-    return some + counted(results.total, "document")
-
-
-def _outline(exploration: "Exploration", depth: int) -> "list[Text]":
-    from rich.text import Text
-
-    results = exploration.results
-
-    def title(document: int) -> Text:
-        entry = results.entries[document]
-        where = line(entry.location if entry.id in entry.location else entry.id)
-        return Text.assemble(line(entry.title), "  " if entry.title else "", (where, "dim"))
-
-    def described(group: "Group", level: int) -> list[Text]:
-        indent = "    " * level
-        cell = f"  cell {group.position[0]},{group.position[1]}" if group.grid else ""
-        terms = ", ".join(map(line, group.terms))
-        head = Text.assemble(
-            indent, (line(group.label), "bold cyan"), f" ({len(group.members):,}){cell}  ", (terms, "dim")
-        )
-        children = exploration.children(group) if level + 1 < depth else ()
-        if children:
-            return [head, *(text for child in children for text in described(child, level + 1))]
-        degree = dict(zip(group.members.tolist(), group.memberships.tolist(), strict=True))
-        return [
-            head,
-            *(Text.assemble(f"{indent}  {degree[typical]:.2f}  ", title(typical)) for typical in group.typical),
-        ]
-
-    cut = "" if exploration.alpha is None else f" at α = {exploration.alpha:g}"
-    asked = f"{line(results.query)}: " if results.query.strip() else ""
-    lines = [Text(f"{asked}{_count(results)} in {counted(len(exploration.groups), 'group')}{cut}", "bold")]
-    for group in exploration.groups:
-        lines += [Text(), *described(group, 0)]
-    if len(exploration.outliers):
-        lines += [Text(), Text.assemble(("Outliers", "bold"), f" ({len(exploration.outliers):,})")]
-        lines += [Text.assemble("        ", title(document)) for document in exploration.outliers[:_SHOWN_OUTLIERS]]
-    return lines
-
-
-def _ranking(reader: "ResultReader") -> "list[Text]":
-    import numpy as np
-    from rich.text import Span, Text
-
-    from search.report import snippets_of
-
-    results = reader.results
-    lines = [Text(_count(results), "bold")]
-    for rank, (entry, snippet) in enumerate(
-        zip(results.entries, snippets_of(reader, np.arange(len(results))), strict=True), 1
-    ):
-        page = f", page {snippet.page}" if snippet.page else ""
-        marked = Text(plain(snippet.text), spans=[Span(*hit, "bold yellow") for hit in snippet.hits])
-        lines += [
-            Text(),
-            Text.assemble(f"{rank:>3}. ", (line(entry.title or entry.id), "bold cyan")),
-            Text(f"     {line(entry.location or entry.id)}{page}", "dim"),
-            Text.assemble("     ", marked),
-        ]
-    return lines

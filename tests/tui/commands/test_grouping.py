@@ -38,11 +38,11 @@ def test_readable_output(notes, alphacut):
 
 
 def test_no_match_one_match_and_a_malformed_query(notes, alphacut):
-    nothing = alphacut("search", "mercuryy", "--json")
+    nothing = alphacut("search", "mercuryy", "--json", "--exact")
     assert "Did you mean: mercury" in nothing.stderr
     assert json.loads(nothing.stdout)["groups"] == []
     assert "1 document in 1 group" in alphacut("search", "title:17").stdout
-    assert "never closed" in alphacut("search", "(mercury", code=2).stderr
+    assert "needs a word after" in alphacut("search", "mercury OR", code=2).stderr
     assert "--alpha" in alphacut("search", "mercury", "--method", "som", "--alpha", 0.5, code=2).stderr
 
 
@@ -71,4 +71,9 @@ def test_settings_are_defaults_for_text_only(notes, alphacut, home):
 def test_export(notes, alphacut):
     printed = alphacut("search", "mercury", "--json", "--export", notes / "groups.json").stdout
     assert json.loads((notes / "groups.json").read_text()) == json.loads(printed)
+    alphacut("search", "mercury", "--export", notes / "groups.json")
+    assert "--force" in alphacut("search", "mercury", "--export", notes / "list.json", code=2).stderr
+    assert "groups" not in json.loads((notes / "list.json").read_text())
+    alphacut("search", "mercury", "--export", notes / "list.json", "--force")
+    assert "groups" in json.loads((notes / "list.json").read_text())
     assert ".html" in alphacut("search", "mercury", "--export", notes / "groups.doc", code=2).stderr
