@@ -80,7 +80,9 @@ def cluster(
     as_json: AsJson = False,
     browse: Annotated[bool, typer.Option("--browse", help="Open the groups in the app.")] = False,
     text_column: Annotated[str | None, typer.Option(metavar="NAME", help="The field that holds the text.")] = None,
-    null: Annotated[bool, typer.Option("--null", "-0", help="The paths on stdin end in NUL. It is also noticed.")] = False,
+    null: Annotated[
+        bool, typer.Option("--null", "-0", help="The paths on stdin end in NUL. It is also noticed.")
+    ] = False,
     facets: Facets = None,
 ) -> None:
     """Group documents together without indexing them. Each result list or table is grouped by itself."""

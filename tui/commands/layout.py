@@ -142,4 +142,6 @@ def _wrapped(text: str, indent: str) -> list[str]:
     """On a terminal, which would otherwise cut the line off."""
     if not sys.stdout.isatty():
         return [indent + text]
-    return textwrap.wrap(text, shutil.get_terminal_size().columns, initial_indent=indent, subsequent_indent=f"{indent} ")
+    return textwrap.wrap(
+        text, shutil.get_terminal_size().columns, initial_indent=indent, subsequent_indent=f"{indent} "
+    )
