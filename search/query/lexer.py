@@ -13,7 +13,8 @@ _MAX_EXCLUSIONS_CHECKED = 8
 
 _FIELD = re.compile(r"([^\W\d_][\w-]*):(?!:|//)")
 _MINUS = re.compile(rf"(?<![^\s(])-(?=[\w({QUOTES}])")
-_OPTION = re.compile(r"-(?:[a-zA-Z]\d*|\d|[\w-]+(?::|=\S*)|[\w-]+?--\S*)(?![\w+#:-]|\.\w)")  # -i -O2 -9 -bash: -Dx=1 -r--r
+# Such as -i, -O2, -9, -bash:, -Dname=value and -rw-r--r--
+_OPTION = re.compile(r"-(?:[a-zA-Z]\d*|\d|[\w-]+(?::|=\S*)|[\w-]+?--\S*)(?![\w+#:-]|\.\w)")
 _QUOTED = re.compile(rf"(?!(?<=\w)[{QUOTES}]\s)[{QUOTES}]([^{QUOTES}]*)([{QUOTES}]\*?)?")
 _QUOTED_VALUE = re.compile(rf"[{QUOTES}]((?:[^{QUOTES}]|[{QUOTES}]{{2}})*+)([{QUOTES}]\*?)?")
 _WORD = re.compile(rf"[{QUOTES}]?((?:[^\s(){QUOTES}]|\(\))*)")

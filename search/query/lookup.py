@@ -9,7 +9,7 @@ from search.query import spelling
 from search.query.clauses import Clauses
 from search.query.parser import ParsedQuery, parse_query
 from search.query.ranking import Ranker, Ranking
-from search.query.result_set import MAX_HELD, ResultSet, chronological
+from search.query.result_set import ResultSet, chronological, held_entries
 from search.query.scope import CollectionScope
 from search.query.stop_words import with_optional_stop_words
 
@@ -38,7 +38,7 @@ def look_up(
     ranking = ranker.rank(None if scope.thread else limit)
     missing = ranker.missing(ranking.keys[len(ranking.keys) - ranking.partial :])
 
-    entries = collection.entries(ranking.keys, words=len(ranking.keys) <= MAX_HELD)
+    entries = held_entries(collection, ranking.keys)
     if sort == "date":
         entries.sort(key=lambda entry: (entry.key not in missing, chronological(entry)), reverse=True)
     elif scope.thread:

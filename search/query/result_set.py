@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from repository.analysis.analyser import analysed_words
+from repository.collection import Collection
 from repository.counting import counted
 from repository.documents import Document, Entry, entry_of
 from repository.queries import EVERYTHING, Query
@@ -82,6 +83,11 @@ class ResultSet:
 def chronological(entry: Entry) -> str:
     """A key that sorts by date and, where a document states it, by time."""
     return entry.fields.get("time", (entry.date,))[0] if entry.type == "email" else entry.date
+
+
+def held_entries(collection: Collection, keys: Sequence[str]) -> list[Entry]:
+    """The entries for a result set: with their words, unless they are too many."""
+    return collection.entries(keys, words=len(keys) <= MAX_HELD)
 
 
 def results_of_documents(documents: Sequence[Document], query: str = "", parsed: Query = EVERYTHING) -> ResultSet:
