@@ -28,6 +28,8 @@ class Request:
     target: str
     headers: object
     time: float
+    method: str = "GET"
+    body: bytes = b""
     status: int = 0
 
     @property
@@ -93,9 +95,9 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        request = Request(self.path, self.headers, time.monotonic())
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        request = Request(self.path, self.headers, time.monotonic(), self.command, sent)
         self.server.requests.append(request)
-        self.rfile.read(int(self.headers.get("Content-Length", 0)))
         pages = self.server.pages
         answer = pages.get(self.path, pages.get(urlsplit(self.path).path, pages.get("*", Answer(status=404))))
         answer = answer(request) if callable(answer) else answer

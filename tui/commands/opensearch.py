@@ -17,13 +17,16 @@ def connect(
     text_field: Annotated[str, typer.Option(metavar="FIELD", help="Only read an index of yours, by this text.")] = "",
     title_field: Annotated[str, typer.Option(metavar="FIELD", help="Where that index keeps titles.")] = "",
     url_field: Annotated[str, typer.Option(metavar="FIELD", help="Where that index keeps URLs.")] = "",
+    date_field: Annotated[str, typer.Option(metavar="FIELD", help="Where that index keeps dates.")] = "",
     collection: CollectionName = DEFAULT_COLLECTION,
 ) -> None:
     """Keep a collection in OpenSearch, or explore an index that you already have."""
     from repository.index.opensearch import connecting
-    from repository.index.opensearch.link import Link
+    from repository.index.opensearch.link import IndexLink
 
     index = index or f"alphacut-{collection.lower().replace(' ', '-')}"
-    link = Link(nodes, index, text_field=text_field, title_field=title_field, url_field=url_field)
+    link = IndexLink(
+        nodes, index, text_field=text_field, title_field=title_field, url_field=url_field, date_field=date_field
+    )
     with progress_bars() as progress:
         say(connecting.connect(collection, link, shards, progress))

@@ -1,129 +1,161 @@
-"""Searches a collection that lies in a cluster. Matching, ranking and sampling happen there."""
+"""Searches a collection that lies in a cluster. Matching, ranking, counting and sampling happen there."""
 
 import json
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 from repository.collection import Matches
 from repository.documents import Document, Entry
-from repository.fields import field_values
-from repository.index.opensearch.cluster import PAGE, Cluster, Json
+from repository.errors import CollectionGone
+from repository.index.opensearch.cache import current_cache, drop_outdated_cache
+from repository.index.opensearch.cluster import PAGE_SIZE, Cluster, Json
+from repository.index.opensearch.failures import TooManyClauses
 from repository.index.opensearch.foreign_index import ForeignIndex
-from repository.index.opensearch.link import Link
+from repository.index.opensearch.link import IndexLink, link_of
 from repository.index.opensearch.own_index import OwnIndex
-from repository.index.opensearch.records import digest
-from repository.queries import EVERYTHING, Phrase, Query
+from repository.index.opensearch.suggesting import close_words
+from repository.index.opensearch.terms import digest
+from repository.index.opensearch.translation import LeafTranslator, count_optional, translate
+from repository.progress import SILENT, Progress
+from repository.queries import Phrase, Query
 
 _Found = TypeVar("_Found")
 _REMOVED = Document("", "", "")
-_FETCHED_AT_ONCE = 500
+_TEXTS_AT_ONCE = 500
 
 
-class Layout(Protocol):
-    """How documents lie in an index."""
+class RemoteIndex(Protocol):
+    """What differs between an index that alphacut created and a foreign one."""
 
-    searched: str
-    """The field whose words are suggested."""
-    drawn_by: str
-    """The number from which a sample draws each document's lot."""
+    seed_field: str
+    """A numeric field from which a sample draws each document's random score."""
     listing: Json
     """What a search asks for so that its hits are in a steady order, and have keys."""
+    vocabularies: list[tuple[str, str]]
+    """Where spelling suggestions come from: fields, each with the tag that starts its words."""
 
     def key(self, hit: Json) -> str: ...
 
-    def translate(self, query: Query) -> Json: ...
+    def translator(self) -> LeafTranslator: ...
 
     def entries(self, keys: Sequence[str], words: bool) -> dict[str, Entry]: ...
 
     def documents(self, keys: Sequence[str]) -> dict[str, Document]: ...
 
+    def words(self, keys: Sequence[str]) -> dict[str, bytes]: ...
+
     def everything(self) -> Iterator[Document]: ...
 
+    def facet(self, query: Json, field: str) -> dict[str, int]: ...
 
-def layout_of(cluster: Cluster, link: Link) -> Layout:
+    def field_names(self) -> set[str]: ...
+
+
+def open_index(cluster: Cluster, link: IndexLink, progress: Progress = SILENT) -> RemoteIndex:
     """Raises AlphacutError unless the index is as the link says."""
-    return OwnIndex(cluster, link) if link.identity else ForeignIndex(cluster, link)
+    return OwnIndex(cluster, link, progress) if link.identity else ForeignIndex(cluster, link)
 
 
 class RemoteCollection:
     """A `collection.Collection`. It first calls the cluster when it is first asked something."""
 
-    def __init__(self, folder: Path, link: Link) -> None:
+    def __init__(self, folder: Path, link: IndexLink, progress: Progress = SILENT) -> None:
+        """`progress` hears of it when the index has to be upgraded."""
         self.name = folder.name
-        self._folder, self._link = folder, link
+        self._folder, self._link, self._progress = folder, link, progress
         self._cluster = Cluster(link.urls, link.index)
 
     @cached_property
-    def _layout(self) -> Layout:
-        return layout_of(self._cluster, self._link)
+    def _index(self) -> RemoteIndex:
+        index = open_index(self._cluster, self._link, self._progress)
+        drop_outdated_cache(self._folder, partial(self._revision, index))
+        return index
 
     @property
     def cache(self) -> Path:
-        (self._folder / "cache").mkdir(exist_ok=True)
-        return self._folder / "cache"
+        return current_cache(self._folder, self.revision())
 
     def revision(self) -> str:
-        # Every write gives its document a new sequence number, whichever machine or program makes it. Each shard
-        # counts for itself, though, so a document that lands in another can get its old number again.
-        sums = {"writes": {"extended_stats": {"field": "_seq_no"}}, "lots": {"sum": {"field": self._layout.drawn_by}}}
-        found = self._cluster.search({"size": 0, "aggs": sums})["aggregations"]
-        numbers = [found["writes"][name] for name in ("count", "max", "sum", "sum_of_squares")]
-        numbers.append(f"{found['lots']['value']:.11e}")  # the last digits depend on the order of adding
-        return digest(json.dumps(numbers), self._link.text_field, self._link.title_field, size=8)
+        self._check_still_there()
+        return self._revision(self._index)
 
     def match(self, query: Query, limit: int | None) -> Matches:
-        # Without this type of search, each shard would weigh words by its own documents.
-        hits, total = self._ranked(self._layout.translate(query), limit, search_type="dfs_query_then_fetch")
-        return Matches(list(map(self._layout.key, hits)), [hit["sort"][0] for hit in hits], total)
+        self._check_still_there()
+        translator, optional = self._index.translator(), count_optional(query)
+        while True:
+            try:
+                # Without this type of search, each shard would weigh words by its own documents.
+                translated = translate(query, translator, optional)
+                hits, total = self._ranked(translated, limit, search_type="dfs_query_then_fetch")
+                return Matches(list(map(self._index.key, hits)), [hit["sort"][0] for hit in hits], total)
+            except TooManyClauses:
+                if not optional:
+                    raise
+                optional //= 2
 
     def sample(self, query: Query, size: int, seed: int) -> list[str]:
-        lots = {"seed": seed % 2**31, "field": self._layout.drawn_by}
-        matching = {"bool": {"filter": self._layout.translate(query)}}
-        hits, _ = self._ranked(
-            {"function_score": {"query": matching, "random_score": lots, "boost_mode": "replace"}}, size
-        )
-        return list(map(self._layout.key, hits))
+        random_score = {"seed": seed % 2**31, "field": self._index.seed_field}
+        matching = {"bool": {"filter": translate(query, self._index.translator())}}
+        drawn = {"function_score": {"query": matching, "random_score": random_score, "boost_mode": "replace"}}
+        return list(map(self._index.key, self._ranked(drawn, size)[0]))
 
-    def entries(self, keys: Sequence[str], words: bool = True) -> list[Entry]:
-        found = _gathered(partial(self._layout.entries, words=words), keys, _FETCHED_AT_ONCE if words else PAGE)
+    def entries(self, keys: Sequence[str], *, words: bool = True) -> list[Entry]:
+        found = _gathered(partial(self._index.entries, words=words), keys, _TEXTS_AT_ONCE if words else PAGE_SIZE)
         return [found[key] for key in keys if key in found]
 
     def documents(self, keys: Sequence[str]) -> list[Document]:
-        found = _gathered(self._layout.documents, keys, _FETCHED_AT_ONCE)
+        found = _gathered(self._index.documents, keys, _TEXTS_AT_ONCE)
         return [found.get(key, _REMOVED) for key in keys]
 
     def words(self, keys: Sequence[str]) -> list[bytes]:
-        found = {entry.key: entry.words for entry in self.entries(keys)}
+        found = _gathered(self._index.words, keys, _TEXTS_AT_ONCE)
         return [found.get(key, b"") for key in keys]
 
     def facet(self, query: Query, field: str) -> dict[str, int]:
-        documents = self.documents(self.match(query, None).keys)
-        return Counter(value for document in documents for value in field_values(document).get(field, ()))
+        return self._index.facet(translate(query, self._index.translator()), field)
 
     def field_names(self) -> set[str]:
-        return {name for each in self.documents(self.match(EVERYTHING, None).keys) for name in field_values(each)}
+        return self._index.field_names()
 
     def document_frequencies(self, words: Sequence[str]) -> list[int]:
-        return [self.match(Phrase((word,)), 1).total for word in words]
+        return self._counts([Phrase((word,)) for word in words])
 
     def suggest(self, word: str) -> str | None:
-        term = {"field": self._layout.searched, "size": 1, "min_word_length": 3, "max_term_freq": 0.999}
-        found = self._cluster.search({"size": 0, "suggest": {"word": {"text": word, "term": term}}})
-        return next(
-            (option["text"] for part in found.get("suggest", {}).get("word", ()) for option in part["options"]), None
-        )
+        for edits in (1, 2):
+            words = close_words(self._cluster, self._index.vocabularies, word, edits)
+            counts = self._counts([Phrase((each,), as_typed=True) for each in words])
+            if any(counts):
+                return words[counts.index(max(counts))]
+        return None
 
     def close(self) -> None:
         self._cluster.close()
 
+    def _check_still_there(self) -> None:
+        link = link_of(self._folder)
+        if link is None or replace(link, urls=self._link.urls) != self._link:
+            raise CollectionGone(f"The collection {self.name} was deleted, or connected to another index.")
+
+    def _counts(self, queries: Sequence[Query]) -> list[int]:
+        translator = self._index.translator()
+        return self._cluster.counts([translate(query, translator) for query in queries])
+
+    def _revision(self, index: RemoteIndex) -> str:
+        # Every write gives its document a new sequence number, whichever machine or program makes it. Each shard
+        # counts for itself, though, so a document that lands in another can get its old number again.
+        sums = {"writes": {"extended_stats": {"field": "_seq_no"}}, "seeds": {"sum": {"field": index.seed_field}}}
+        found = self._cluster.search({"size": 0, "aggs": sums})["aggregations"]
+        numbers = [found["writes"][name] for name in ("count", "max", "sum", "sum_of_squares")]
+        numbers.append(f"{found['seeds']['value']:.11e}")  # the last digits depend on the order of adding
+        return digest(json.dumps(numbers), self._link.text_field, self._link.title_field, size=8)
+
     def _ranked(self, query: Json, limit: int | None, **parameters: str) -> tuple[list[Json], int]:
         # Replicas differ a little in their statistics, so the same ones are asked each time.
-        hits, total = self._cluster.hits(
-            {"query": query, **self._layout.listing}, limit, PAGE, preference="alphacut", **parameters
-        )
+        body = {"query": query, **self._index.listing}
+        hits, total = self._cluster.hits(body, limit, PAGE_SIZE, preference="alphacut", **parameters)
         return list(hits), total
 
 

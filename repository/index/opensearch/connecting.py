@@ -10,22 +10,23 @@ from dataclasses import replace
 from repository import catalog
 from repository.errors import AlphacutError, UsageError
 from repository.http import urls
-from repository.index.opensearch import records
-from repository.index.opensearch.cluster import Cluster, ClusterError
-from repository.index.opensearch.collection import layout_of
-from repository.index.opensearch.link import FORMAT, Link, link_of
-from repository.index.opensearch.own_index import mark_of
-from repository.index.opensearch.store import write_alias
+from repository.index.opensearch import schema
+from repository.index.opensearch.cluster import Cluster
+from repository.index.opensearch.collection import open_index
+from repository.index.opensearch.failures import ClusterError
+from repository.index.opensearch.link import IndexLink, link_of
+from repository.index.opensearch.terms import digest
+from repository.index.opensearch.translation import MATCH_ALL
 from repository.progress import Progress
 
 
-def connect(name: str, wanted: Link, shards: int | None, progress: Progress) -> str:
+def connect(name: str, wanted: IndexLink, shards: int | None, progress: Progress) -> str:
     """Returns what to tell the user. A link with a text field is to an index that is only ever read."""
     link = replace(wanted, urls=_nodes(wanted.urls))
     if link.text_field and shards:
         raise UsageError("--shards is for a new index, and --text-field for one that you have.")
-    if not link.text_field and (link.title_field or link.url_field):
-        raise UsageError("--title-field and --url-field need --text-field.")
+    if not link.text_field and (link.title_field or link.url_field or link.date_field):
+        raise UsageError("--title-field, --url-field and --date-field need --text-field.")
     if not re.fullmatch(r"[^\s_/.][^\s/]*" if link.text_field else r"[a-z0-9][a-z0-9_.-]{0,199}", link.index):
         raise UsageError(f"{link.index!r} cannot name the index. Use small letters, digits, dots and dashes.")
     folder = catalog.collection_folder(name)
@@ -37,20 +38,20 @@ def connect(name: str, wanted: Link, shards: int | None, progress: Progress) -> 
 
     with closing(Cluster(link.urls, link.index)) as cluster:
         if link.text_field:
-            layout_of(cluster, link)
+            open_index(cluster, link)
             how = "Reads, and will never change,"
         else:
             created = not in_use and _create(cluster, link, shards or 1)
-            if not (identity := mark_of(cluster)):
+            if not (identity := schema.read_metadata(cluster).get("identity")):
                 raise AlphacutError(
                     f"alphacut did not create the index {link.index}, so it will not write to it. "
                     "To explore it, name its fields with --text-field."
                 )
-            owner = before.owner if before and before.owner else records.digest(platform.node(), str(folder), size=8)
+            owner = before.owner if before and before.owner else digest(platform.node(), str(folder), size=8)
             link, how = replace(link, identity=identity, owner=owner), "Created" if created else "Joined"
         if in_use and before and before.identity != link.identity:
             raise refusal
-        count = cluster.count({"match_all": {}})
+        count = cluster.count(MATCH_ALL)
     catalog.link_collection(name, link, progress)
     return f"{how} the index {link.index}, with {count:,} documents, as the collection {name}."
 
@@ -68,22 +69,17 @@ def _has_sources(name: str) -> bool:
         return bool(manifest.sources())
 
 
-def _create(cluster: Cluster, link: Link, shards: int) -> bool:
-    """False if the name is taken, perhaps by another machine this very moment."""
+def _create(cluster: Cluster, link: IndexLink, shards: int) -> bool:
+    """Creates the index. False if the name is taken, perhaps by another machine this very moment."""
     try:
-        mark_of(cluster)
+        schema.read_metadata(cluster)
         return False
     except ClusterError as error:
         if error.kind != "index_not_found_exception":
             raise
     link = replace(link, identity=secrets.token_hex(6))
-    index = {
-        "settings": {**records.SETTINGS, "number_of_shards": shards},
-        "mappings": {**records.MAPPINGS, "_meta": {"alphacut": {"format": FORMAT, "identity": link.identity}}},
-        "aliases": {write_alias(link): {}},
-    }
     try:
-        cluster.request("PUT", cluster.path, index)
+        cluster.request("PUT", cluster.path, schema.new_index(link, shards))
     except ClusterError as error:
         if error.kind != "resource_already_exists_exception":
             raise

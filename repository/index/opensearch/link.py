@@ -5,48 +5,51 @@ import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from repository.errors import AlphacutError
+from repository.errors import AlphacutError, check_format
 from repository.replacing import replacing
 
-FORMAT = 1
-"""Of this file, and of the indexes that alphacut creates."""
+_FORMAT = 2
 _FILE = "opensearch.json"
 
 
 @dataclass(frozen=True)
-class Link:
+class IndexLink:
     urls: list[str]
     index: str
     identity: str = ""
-    """The mark that alphacut gave the index on creating it. Empty for an index of the user's, which is only read."""
+    """What alphacut wrote in the mapping on creating the index. Empty for a foreign index, which is only read."""
     owner: str = ""
     """Tells this machine's documents from those of the others that share the index."""
     text_field: str = ""
     title_field: str = ""
     url_field: str = ""
+    date_field: str = ""
+
+    @property
+    def write_alias(self) -> str:
+        return f"{self.index}-{self.identity}"
 
     def save(self, folder: Path) -> None:
-        write_whole(folder / _FILE, {"format": FORMAT, **asdict(self)})
+        write_json(folder / _FILE, {"format": _FORMAT, **asdict(self)})
 
 
-def link_of(folder: Path) -> Link | None:
+Link = IndexLink
+
+
+def link_of(folder: Path) -> IndexLink | None:
+    """None for a collection that is kept in its folder."""
     try:
         fields = json.loads((folder / _FILE).read_bytes())
-        check_format(fields.pop("format"), f"The collection {folder.name}")
-        return Link(**fields)
+        check_format(fields.pop("format"), _FORMAT, f"The collection {folder.name}")
+        return IndexLink(**fields)
     except FileNotFoundError:
         return None
-    except (ValueError, LookupError, TypeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise AlphacutError(f"{folder / _FILE} is damaged. Delete the collection, and connect it again.") from error
 
 
-def check_format(found: int, what: str) -> None:
-    if found > FORMAT:
-        raise AlphacutError(f"{what} has format {found}, and this alphacut reads up to {FORMAT}. Upgrade alphacut.")
-
-
-def write_whole(path: Path, value: object) -> None:
-    """Leaves the old JSON or the new, whenever the process dies."""
+def write_json(path: Path, value: object) -> None:
+    """Replaces the file atomically and durably."""
     with replacing(path) as stream:
         stream.write(json.dumps(value).encode())
         stream.flush()

@@ -1,128 +1,95 @@
 """Reads an index that alphacut created."""
 
-import json
 from base64 import b64decode
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
-from repository.analysis.languages import stems
-from repository.analysis.stop_words import stop_words
 from repository.documents import Document, Entry, qualified_ids
-from repository.errors import AlphacutError
-from repository.index.opensearch import records
+from repository.index.opensearch import records, schema, terms
 from repository.index.opensearch.cluster import Cluster, Json
-from repository.index.opensearch.link import Link, check_format
-from repository.index.opensearch.translation import ALL_ENDINGS, any_of, path_pattern, translate
-from repository.queries import Dates, Filter, Phrase, Query
+from repository.index.opensearch.link import IndexLink
+from repository.index.opensearch.migration import DOCUMENTS_AT_ONCE, OUTDATED, migrate
+from repository.index.opensearch.own_queries import OwnQueries
+from repository.index.opensearch.translation import MATCH_ALL, any_term
+from repository.progress import Progress
 
-_TITLE_BONUS = 0.3
-_STOP_WORD_WEIGHT = 0.1
-_EXPORTED_AT_ONCE = 200
-
-
-def mark_of(cluster: Cluster) -> str:
-    """The identity that alphacut gave the index, or nothing if the name stands for any other index."""
-    found = cluster.request("GET", f"{cluster.path}/_mapping")
-    mark = found.get(cluster.index, {}).get("mappings", {}).get("_meta", {}).get("alphacut")
-    if not isinstance(mark, dict):
-        return ""
-    check_format(mark["format"], f"The index {cluster.index}")
-    return mark["identity"]
+_MAX_LANGUAGES = 1000
 
 
 class OwnIndex:
-    """A `collection.Layout`. A key is the document's fingerprint, then its `_id`."""
+    """A `collection.RemoteIndex`. A key is the record's fingerprint, then its `_id`."""
 
-    searched = "anywhere"
-    drawn_by = "fingerprint"
+    seed_field = "fingerprint"
 
-    def __init__(self, cluster: Cluster, link: Link) -> None:
-        if mark_of(cluster) != link.identity:
-            raise AlphacutError(
-                f"The index {link.index} is no longer the one that this collection was connected to, so it is left "
-                "alone. Delete the collection, and connect it again."
-            )
-        self._cluster = cluster
+    def __init__(self, cluster: Cluster, link: IndexLink, progress: Progress) -> None:
+        self._cluster, self._link, self._progress = cluster, link, progress
+        self._outdated = 0 if schema.is_current(cluster, link) else None
+        """How many records could not be upgraded. None until the mapping has been."""
         self.listing: Json = {"sort": ["_score", "key"], "stored_fields": "_none_"}
+        self.vocabularies = [("anywhere", tag) for tag in terms.FORM]
 
     def key(self, hit: Json) -> str:
         return hit["sort"][1]
 
-    def translate(self, query: Query) -> Json:
-        counts = {"size": 0, "aggs": {"languages": {"terms": {"field": "language", "size": 1000}}}}
-        languages = [bucket["key"] for bucket in self._cluster.search(counts)["aggregations"]["languages"]["buckets"]]
-        return translate(query, lambda leaf: _phrase(leaf, languages) if isinstance(leaf, Phrase) else _condition(leaf))
+    def translator(self) -> OwnQueries:
+        return OwnQueries(self._current_languages(), lambda start: self._values(MATCH_ALL, terms.LONG_WORDS, start))
 
     def entries(self, keys: Sequence[str], words: bool) -> dict[str, Entry]:
-        found = self._fetch(keys, ["key", "name", "names", "title", *["words"] * words])
-        entries = {}
-        for fields in found:
-            own, location, _ = json.loads(fields["names"])
-            entries[fields["key"]] = Entry(
-                fields["key"], own, fields["title"], location, b64decode(fields.get("words", ""))
-            )
-        for key, shown in self._shown_ids(found).items():
+        found = self._fetch(keys, [*records.ENTRY_PARTS, *["words"] * words])
+        entries = {record["key"]: records.entry_from(record) for record in found}
+        for key, shown in self._qualified_ids({entry.id for entry in entries.values()}).items():
             if key in entries:
                 entries[key] = replace(entries[key], id=shown)
         return entries
 
     def documents(self, keys: Sequence[str]) -> dict[str, Document]:
-        return {fields["key"]: records.document_of(fields) for fields in self._fetch(keys, records.DOCUMENT_FIELDS)}
+        return {record["key"]: records.document_of(record) for record in self._fetch(keys, records.DOCUMENT_PARTS)}
+
+    def words(self, keys: Sequence[str]) -> dict[str, bytes]:
+        return {record["key"]: b64decode(record["words"]) for record in self._fetch(keys, ["key", "words"])}
 
     def everything(self) -> Iterator[Document]:
-        hits, _ = self._cluster.hits({"_source": records.DOCUMENT_FIELDS}, page=_EXPORTED_AT_ONCE)
+        """Works on an index of any earlier format too, without changing it."""
+        hits, _ = self._cluster.hits({"_source": records.DOCUMENT_PARTS}, page_size=DOCUMENTS_AT_ONCE)
         return (records.document_of(hit["_source"]) for hit in hits)
 
-    def _fetch(self, keys: Sequence[str], fields: list[str]) -> list[Json]:
-        hits, _ = self._cluster.hits({"query": {"terms": {"key": list(keys)}}, "_source": fields}, len(keys))
-        return [hit["_source"] for hit in hits]
+    def facet(self, query: Json, field: str) -> dict[str, int]:
+        return self._values(query, field, "")
 
-    def _shown_ids(self, found: list[Json]) -> dict[str, str]:
-        """For those of the documents whose own id another has too."""
-        namesakes = {"terms": {"name": list({fields["name"] for fields in found})}}
-        if self._cluster.count(namesakes) <= len(namesakes["terms"]["name"]):
+    def field_names(self) -> set[str]:
+        self._current_languages()
+        return {name for name, _ in self._cluster.buckets(MATCH_ALL, {"terms": {"field": "field_names"}})}
+
+    def _current_languages(self) -> list[str]:
+        """The documents' languages, commonest first. If another release has written any, it migrates them first."""
+        counts = {"languages": {"terms": {"field": "language", "size": _MAX_LANGUAGES}}, "old": {"filter": OUTDATED}}
+        found = self._cluster.search({"size": 0, "aggs": counts})["aggregations"]
+        if self._outdated is None or found["old"]["doc_count"] > self._outdated:
+            migrate(self._cluster, self._link, self._progress)
+            found = self._cluster.search({"size": 0, "aggs": counts})["aggregations"]
+            self._outdated = found["old"]["doc_count"]
+        return [bucket["key"] for bucket in found["languages"]["buckets"]]
+
+    def _values(self, query: Json, field: str, start: str) -> dict[str, int]:
+        """Counts the matches by those of a field's values that have this start."""
+        prefix = terms.value_term(field, start)
+        before = prefix[:-1] + chr(ord(prefix[-1]) - 1) + "\U0010ffff"
+        buckets = self._cluster.buckets(query, {"terms": {"field": "values"}}, after=before)
+        return {terms.value_of(term): n for term, n in takewhile(lambda bucket: bucket[0].startswith(prefix), buckets)}
+
+    def _fetch(self, keys: Sequence[str], parts: list[str]) -> list[Json]:
+        current = {"bool": {"filter": any_term("key", keys), "must_not": OUTDATED}}
+        return [hit["_source"] for hit in self._cluster.hits({"query": current, "_source": parts}, len(keys))[0]]
+
+    def _qualified_ids(self, ids: set[str]) -> dict[str, str]:
+        """By key, the id to show for each document that shares one of these ids with another."""
+        namesakes = any_term("values", [terms.value_term("id", each) for each in ids])
+        if self._cluster.count(namesakes) <= len(ids):
             return {}
         by_id: dict[str, list[tuple[str, str]]] = {}
-        for hit in self._cluster.hits({"query": namesakes, "_source": ["key", "names"], "sort": ["key"]})[0]:
-            own, _, source = json.loads(hit["_source"]["names"])
-            by_id.setdefault(own, []).append((hit["_source"]["key"], source))
+        for hit in self._cluster.hits({"query": namesakes, "_source": records.ENTRY_PARTS, "sort": ["key"]})[0]:
+            document = records.document_of(hit["_source"])
+            by_id.setdefault(document.id, []).append((hit["_source"]["key"], document.source))
         shared = [(key, own, source) for own, holders in by_id.items() if len(holders) > 1 for key, source in holders]
         return dict(zip((key for key, _, _ in shared), qualified_ids(each[1:] for each in shared), strict=True))
-
-
-def _phrase(phrase: Phrase, languages: list[str]) -> Json:
-    """Each document is asked for the stems that the words have in its own language."""
-    whole = list(phrase.words[:-1] if phrase.prefix else phrase.words)
-    start = [phrase.words[-1][: records.LONGEST_WORD]] if phrase.prefix else []
-    alike: dict[tuple[str, bool], list[str]] = {}
-    for language in languages:
-        terms = " ".join([*map(records.stem_term, stems(whole, language)), *start])
-        alike.setdefault((terms, not start and stop_words(language).issuperset(whole)), []).append(language)
-    weights = {"in_title": 1} if phrase.in_title else {"anywhere": 1, "in_title": _TITLE_BONUS}
-    parts = []
-    for (terms, common), own in alike.items():
-        fields = [
-            _words(field, terms, phrase, weight * (_STOP_WORD_WEIGHT if common else 1))
-            for field, weight in weights.items()
-        ]
-        either = any_of(fields)
-        parts.append({"bool": {"must": either, "filter": {"terms": {"language": own}}}} if len(alike) > 1 else either)
-    return any_of(parts)
-
-
-def _words(field: str, terms: str, phrase: Phrase, boost: float) -> Json:
-    if not phrase.prefix:
-        return {"match_phrase": {field: {"query": terms, "boost": boost}}}
-    if len(phrase.words) == 1:
-        return {"prefix": {field: {"value": terms, "boost": boost}}}
-    return {"match_phrase_prefix": {field: {"query": terms, "boost": boost, "max_expansions": ALL_ENDINGS}}}
-
-
-def _condition(condition: Filter | Dates) -> Json:
-    if isinstance(condition, Dates):
-        return {"range": {"date": {"gte": condition.first, "lte": condition.last}}}
-    if condition.field == "path":
-        return {"wildcard": {"path": path_pattern(condition)}}
-    if condition.field == "site":
-        return {"prefix": {"sites": condition.value if "/" in condition.value else f"{condition.value}/"}}
-    return {"term": {condition.field.replace("lang", "language"): {"value": condition.value, "case_insensitive": True}}}

@@ -1,117 +1,80 @@
-"""How a document lies in an index that alphacut created.
+"""Converts between a document and its record: the JSON that an index of alphacut's holds for it."""
 
-Words are analysed here, not by the cluster, so that a query means what it does in the embedded index. Each is sent
-as `form|stem`, which the index splits into two terms at one position: prefixes match the form, all else the stem.
-"""
-
-import hashlib
 import json
-from base64 import b64encode
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from base64 import b64decode, b64encode
+from dataclasses import fields, replace
 
-import numpy as np
+from repository.documents import Document, Entry, document_from_json, entry_of
+from repository.fields import field_values
+from repository.http.urls import without_login
+from repository.index.opensearch import terms
+from repository.index.opensearch.analysing import AnalysedText
+from repository.index.opensearch.cluster import Json
+from repository.index.opensearch.schema import VERSION
 
-from repository.analysis.analyser import TITLE, analysed
-from repository.documents import Document
-from repository.queries import plain_value
-
-LONGEST_WORD = 60  # the cluster cuts a token at 255 UTF-16 units
-_LONGEST_PATH = 4000
-_SEARCHED = {"type": "text", "analyzer": "forms_and_stems", "search_analyzer": "whitespace"}
-_KEYWORD = {"type": "keyword"}
-_MATCHED = {"type": "keyword", "doc_values": False}
-
-SETTINGS = {
-    "auto_expand_replicas": "0-1",
-    "refresh_interval": "5s",
-    "analysis": {
-        "filter": {"apart": {"type": "pattern_capture", "preserve_original": False, "patterns": [r"(\|?[^|]+)"]}},
-        "analyzer": {"forms_and_stems": {"tokenizer": "whitespace", "filter": ["apart"]}},
-    },
-}
-MAPPINGS = {
-    "dynamic": False,  # the title, text, html, names and words are kept, but not indexed
-    "_source": {"excludes": ["in_title", "anywhere", "path", "sites"]},
-    "properties": {
-        "in_title": _SEARCHED,
-        "anywhere": _SEARCHED,
-        **dict.fromkeys(["key", "language"], _KEYWORD),
-        **dict.fromkeys(["owner", "item", "name", "type", "date", "path", "sites"], _MATCHED),
-        "fingerprint": {"type": "long", "index": False},
-    },
-}
-DOCUMENT_FIELDS = ["key", "names", "title", "text", "html", "type", "language", "date"]
+ENTRY_PARTS = ["key", "title", "attributes"]
+DOCUMENT_PARTS = [*ENTRY_PARTS, "text", "html", "zones", "names", "type", "language", "date"]
+"""The last four are for a record of format 1."""
+_TEXTS = ("title", "text", "html")
+_ATTRIBUTES = [each.name for each in fields(Document) if each.name not in (*_TEXTS, "zones")]
 
 
-@dataclass(frozen=True)
-class Record:
-    fingerprint: str
-    """Of all that the document holds."""
-    fields: bytes
-    """JSON, less the fields that depend on who saves it."""
+def index_action(
+    document: Document, analysed: AnalysedText, owner: str, item: str, replacing: Json | None = None
+) -> tuple[str, bytes]:
+    """The document's `_id`, and the lines of a bulk request that save it.
 
-
-def digest(*parts: str, size: int = 16) -> str:
-    return hashlib.blake2b("\0".join(parts).encode("utf-8", "surrogatepass"), digest_size=size).hexdigest()
-
-
-def prepare(documents: Sequence[Document]) -> list[Record]:
-    """The slow part of saving, which a worker process does."""
-    languages = [document.language for document in documents]
-    titles = [""] * len(documents)
-    texts: list[list[str]] = [[] for _ in documents]
-    packed: list[list[bytes]] = [[] for _ in documents]
-    for owners, analysis in analysed(documents):
-        senses = zip(analysis.folded, analysis.stems, strict=True)
-        tokens = np.array([form[:LONGEST_WORD] + stem_term(stem) for form, stem in senses], object)[
-            analysis.senses
-        ].tolist()
-        bounds = analysis.tokens.bounds
-        titled = np.concatenate(([0], np.cumsum(analysis.words["flags"] & TITLE > 0)))
-        spans = zip(
-            bounds.tolist(), (bounds[:-1] + np.diff(titled[bounds])).tolist(), bounds[1:].tolist(), strict=False
-        )
-        for owner, language, words, (start, middle, end) in zip(
-            owners, analysis.languages, analysis.packed(), spans, strict=True
-        ):
-            languages[owner] = language
-            titles[owner] += " ".join(tokens[start:middle])
-            texts[owner].append(" ".join(tokens[middle:end]))
-            packed[owner].append(words)
-    return list(map(_record, documents, languages, titles, map(" ".join, texts), map(b"".join, packed)))
-
-
-def stem_term(stem: str) -> str:
-    return "|" + stem[:LONGEST_WORD]
-
-
-def document_of(fields: dict[str, Any]) -> Document:
-    own, location, source = json.loads(fields["names"])
-    rest = (fields[name] for name in ("type", "language", "date", "html"))
-    return Document(own, fields["title"], fields["text"], location, source, *rest)
-
-
-def _record(document: Document, language: str, in_title: str, in_text: str, words: bytes) -> Record:
-    fields: dict[str, Any] = {name: getattr(document, name) for name in ("title", "text", "html", "type", "date")}
+    The `_id` comes from the item and the content, so saving twice is harmless. With `replacing`, a hit, the action
+    overwrites that very version of the record, and is void if another writer has changed or deleted it since.
+    """
+    document = replace(document, language=analysed.language)
+    record: Json = {name: getattr(document, name) for name in _TEXTS}
     # As JSON within JSON, since a file's name need not be valid Unicode.
-    fields |= {"names": json.dumps([document.id, document.location, document.source]), "language": language}
-    fingerprint = digest(*fields.values(), size=7)
-    fields |= {
-        "fingerprint": int(fingerprint, 16),
-        "name": digest(document.id),
-        "words": b64encode(words).decode(),
-        "in_title": in_title,
-        "anywhere": [in_title, in_text],  # as two values, which no phrase spans
-        "path": plain_value(document.location[:_LONGEST_PATH]),
-        "sites": _sites(document.location[:_LONGEST_PATH]),
+    record["attributes"] = json.dumps({name: getattr(document, name) for name in _ATTRIBUTES})
+    record["zones"] = json.dumps(document.zones)
+    fingerprint = terms.digest(*record.values(), VERSION, size=7)
+    target = {"_id": terms.digest(item, fingerprint)}
+    if replacing:
+        target = {"_id": replacing["_id"], "if_seq_no": replacing["_seq_no"]}
+        target["if_primary_term"] = replacing["_primary_term"]
+    record |= {"key": fingerprint + target["_id"], "fingerprint": int(fingerprint, 16), "version": VERSION}
+    record |= {"owner": owner, "item": item, "words": b64encode(analysed.words).decode()}
+    record |= _searched(document, analysed)
+    lines = f"{json.dumps({'index': target})}\n{json.dumps(record, ensure_ascii=False)}\n"
+    return target["_id"], lines.encode(errors="replace")
+
+
+def document_of(record: Json) -> Document:
+    """The parts that were not fetched are left empty."""
+    texts = {name: record.get(name, "") for name in _TEXTS}
+    if "attributes" not in record:
+        return _from_format_1(record, texts)
+    return document_from_json(
+        {**json.loads(record["attributes"]), **texts, "zones": json.loads(record.get("zones", "[]"))}
+    )
+
+
+def entry_from(record: Json) -> Entry:
+    return entry_of(record["key"], document_of(record), b64decode(record.get("words", "")))
+
+
+def _searched(document: Document, analysed: AnalysedText) -> Json:
+    by_field = field_values(document)
+    values = [(name, value) for name, own in by_field.items() for value in own]
+    long_words = [(terms.LONG_WORDS, word) for word in analysed.long_words]
+    return {
+        "in_title": analysed.title,
+        "anywhere": [analysed.title, analysed.text, *filter(None, analysed.extras)],
+        "language": document.language,
+        "field_names": list(by_field),
+        "values": [terms.value_term(name, value) for name, value in values + long_words],
+        "plain_values": [terms.plain_term(name, value) for name, value in values],
+        "sites": terms.site_terms(document.location),
     }
-    return Record(fingerprint, json.dumps(fields, ensure_ascii=False).encode(errors="replace"))
 
 
-def _sites(location: str) -> list[str]:
-    """The location under each domain that it lies in, with and without its port, for `site:` to be a prefix of."""
-    host, _, path = location.lower().partition("://")[2].replace("?", "/?").partition("/")
-    names = [name.split(".") for name in {host, host.rpartition(":")[0]} if name]
-    return [f"{'.'.join(labels[start:])}/{path}" for labels in names for start in range(len(labels))]
+def _from_format_1(record: Json, texts: dict[str, str]) -> Document:
+    own_id, location, source = map(without_login, json.loads(record["names"]))
+    about = (record[name] for name in ("type", "language", "date"))
+    document = Document(own_id, without_login(texts["title"]), texts["text"], location, source, *about, texts["html"])
+    return document

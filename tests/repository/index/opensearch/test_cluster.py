@@ -10,6 +10,7 @@ from tests.web_server import Answer, Server, closed_port, self_signed
 
 pytest.importorskip("opensearchpy")
 
+from repository.index.opensearch.bulk import bulk
 from repository.index.opensearch.cluster import Cluster
 
 WHOLE = {"_shards": {"total": 2, "successful": 2, "failed": 0}, "hits": {"total": {"value": 3}, "hits": []}}
@@ -21,7 +22,7 @@ def as_json(value, status=200):
 
 def count(*urls):
     cluster = Cluster(urls, "notes")
-    cluster.patience = 0
+    cluster.retry_seconds = 0
     return cluster.count({"match_all": {}})
 
 
@@ -68,14 +69,14 @@ def test_a_bulk_sends_again_only_what_may_pass():
     answers = iter([as_json({}, 429), items(201, 429, 400, 503), items(201, 201)])
     with Server({"*": lambda request: next(answers)}) as server:
         cluster = Cluster([server.url], "notes")
-        cluster.patience = 60
-        assert cluster.bulk("alias", [b"a\n", b"bb\n", b"ccc\n", b"dddd\n"]) == {2: "cause 400"}
+        cluster.retry_seconds = 60
+        assert bulk(cluster, "alias", [b"a\n", b"bb\n", b"ccc\n", b"dddd\n"]) == {2: "cause 400"}
         assert [request.headers["Content-Length"] for request in server.requests] == ["14", "14", "8"]
 
 
 def test_a_bulk_that_is_blocked_stops_the_command():
     with Server({"*": items(201, 403)}) as server, pytest.raises(AlphacutError, match=r"did not take 1 .*cause 403"):
-        Cluster([server.url], "notes").bulk("alias", [b"a\n", b"b\n"])
+        bulk(Cluster([server.url], "notes"), "alias", [b"a\n", b"b\n"])
 
 
 def test_tls_is_verified_and_the_login_comes_from_the_environment(tmp_path, monkeypatch):

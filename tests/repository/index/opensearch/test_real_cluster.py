@@ -1,4 +1,4 @@
-"""What only a cluster does: sharing, indexes that alphacut did not create, and missing shards."""
+"""What only a cluster does: sharing, refusing documents, limiting queries, and missing shards."""
 
 import json
 import random
@@ -9,19 +9,12 @@ import pytest
 
 from repository import catalog, upkeep
 from repository.documents import Document
-from repository.errors import AlphacutError, UsageError
+from repository.errors import AlphacutError, CollectionGone, UsageError
 from repository.progress import SILENT
-from repository.queries import EVERYTHING
+from repository.queries import EVERYTHING, And, Maybe, Or, Phrase
 from repository.store.manifest import Item, Source
-from search.query.lookup import look_up
-from tests.repository.cluster import URLS, ask, connect, unused_index
+from tests.repository.cluster import URLS, ask, connect
 from tests.repository.filling import found, put
-
-
-@pytest.fixture
-def index():
-    with unused_index() as name:
-        yield name
 
 
 def test_machines_add_at_once_and_each_removes_only_its_own(index, tmp_path, command, alphacut):
@@ -42,13 +35,13 @@ def test_machines_add_at_once_and_each_removes_only_its_own(index, tmp_path, com
 
 def test_a_document_that_the_cluster_refuses_is_listed_and_the_rest_are_saved(index):
     connect(index)
-    put([Document("odd", "", "fern", type="x" * 40_000), Document("fine", "", "fern")])
+    put([Document("odd", "", "fern", language="x" * 40_000), Document("fine", "", "fern")])
     status = upkeep.status("default")
     assert (status.documents, status.sources[0][1], found("fern")) == (1, 1, ["fine"])
     assert "OpenSearch refused odd" in status.skipped[0].reason
 
 
-def test_a_write_that_the_ledger_never_learnt_of_is_taken_back(index):
+def test_a_write_that_the_manifest_never_learnt_of_is_taken_back(index):
     connect(index)
     with pytest.raises(KeyboardInterrupt), catalog.writing("default", SILENT) as writer:
         writer.manifest.save(Source("test", "saved"))
@@ -102,57 +95,73 @@ def test_a_missing_shard_gives_no_partial_answer(index):
             failing()
 
 
-@pytest.fixture
-def theirs(index):
-    rows = [
-        ("Spin locks", "call spin_lock first", "https://docs.example.org/kernel/a"),
-        ("Cançó", ["un café amb llet", "la Straße"], "https://example.com/b"),
-        ("Plain", "a cafe with locks", "https://example.com/kernel"),
-    ]
-    for number, (title, text, url) in enumerate(rows):
-        ask("PUT", f"{index}/_doc/{number}?refresh=true", {"head": title, "page": {"body": text}, "link": url})
-    return index
-
-
-def test_an_index_of_the_users_is_explored_and_never_changed(theirs, tmp_path):
-    def state():
-        return ask("GET", theirs), ask("GET", f"{theirs}/_search?seq_no_primary_term=true")["hits"]
-
-    before = state()
-    with pytest.raises(AlphacutError, match="did not create"):
-        connect(theirs)
-    with pytest.raises(AlphacutError, match=r"no field body\. It has: .*page\.body"):
-        connect(theirs, text_field="body")
-    connect(theirs, text_field="page.body", title_field="head", url_field="link")
-    answers = {
-        "locks": ["0", "2"],
-        "café": ["1", "2"],
-        '"café amb" strasse title:cançó': ["1"],
-        '"un caf"*': ["1"],
-        "spin_lock": ["0"],
-        "caf* -llet": ["2"],
-        "site:example.org": ["0"],
-        "site:example.com/kernel": ["2"],
-        "path:KERNEL": ["0", "2"],
-    }
-    assert {query: sorted(found(query)) for query in answers} == answers
-    assert found("locks")[0] == "0"
+def test_any_number_of_fields_leaves_the_mapping_as_it_was(index):
+    connect(index)
+    before = ask("GET", f"{index}/_mapping")
+    put([Document(str(n), "", "fern", fields={f"column_{n}": (f"value {n}",)}) for n in range(1500)])
+    assert ask("GET", f"{index}/_mapping") == before
     with closing(catalog.open_collection("default")) as collection:
-        results = look_up(collection, "llet", None)
-        assert results.entries[0].words
-        [document] = results.documents([0])
-        assert (document.title, document.text) == ("Cançó", "un café amb llet\nla Straße")
-        assert len(collection.sample(EVERYTHING, 2, 1)) == 2
-        assert look_up(collection, "frist", None).notes[0].endswith("Did you mean: first")
-    with pytest.raises(UsageError, match="no types, languages or dates"):
-        found("type:pdf")
-    (tmp_path / "a.txt").write_text("fern")
-    for change in (lambda: upkeep.add("default", [tmp_path], SILENT), lambda: upkeep.rebuild("default", SILENT)):
-        with pytest.raises(AlphacutError, match="read-only"):
-            change()
-    assert upkeep.status("default").documents == len(list(upkeep.export("default"))) == 3
-    catalog.delete_collection("default")
-    assert state() == before
+        assert collection.facet(EVERYTHING, "column_1") == {"value 1": 1}
+        assert len(collection.field_names()) > 1500
+
+
+def test_a_facet_has_all_its_values_past_one_page(index, monkeypatch):
+    monkeypatch.setattr("repository.index.opensearch.cluster.PAGE_SIZE", 3)
+    connect(index)
+    names = [f'caf\udce9 "{n}"\\' for n in range(10)]
+    put([Document(name, "", "fern") for name in names])
+    with closing(catalog.open_collection("default")) as collection:
+        assert collection.facet(EVERYTHING, "id") == dict.fromkeys(names, 1)
+
+
+def test_long_words_and_their_long_prefixes_are_told_apart(index):
+    connect(index)
+    start = "𝐰ⴰ𐐨" * 40
+    put([Document(end, "", f"the {start}{end}") for end in ("ax", "ay", "b")])
+    assert found(f"{start}ax") == found(f'"the {start}ax"') == ["ax"]
+    assert sorted(found(f"{start}a*")) == sorted(found(f'"the {start}a"*')) == ["ax", "ay"]
+    assert len(found(f"{start[:40]}*")) == len(found(f"{start[:41]}*")) == 3
+
+
+def test_optional_parts_give_way_to_the_clusters_limit_and_required_ones_are_refused(index):
+    connect(index)
+    put([Document("plain", "", "fern"), Document("better", "", "fern word0")])
+    words = [Phrase((f"word{n}",)) for n in range(1100)]
+    with closing(catalog.open_collection("default")) as collection:
+        keys = collection.match(And((Phrase(("fern",)), *map(Maybe, words))), None).keys
+        assert [entry.id for entry in collection.entries(keys)] == ["better", "plain"]
+        assert collection.document_frequencies([word.words[0] for word in words]) == [1] + [0] * 1099
+        with pytest.raises(UsageError, match="more words than"):
+            collection.match(Or(tuple(words)), None)
+
+
+def test_a_removed_document_leaves_nothing_in_any_machines_cache_nor_in_suggestions(index):
+    for machine in ("here", "there"):
+        connect(index, machine)
+    put(["xylophone", "fern"], "here")
+    cached = []
+    for machine in ("here", "there"):
+        with closing(catalog.open_collection(machine)) as collection:
+            cached.append(collection.cache / "overview")
+            cached[-1].write_text("xylophone")
+            assert collection.suggest("xylophome") == "xylophone"
+    assert found("fern", "there")
+    assert all(file.exists() for file in cached)
+    with catalog.writing("here", SILENT) as writer:
+        writer.delete(["xylophone"])
+    assert not cached[0].exists()
+    with closing(catalog.open_collection("there")) as collection:
+        assert collection.suggest("xylophome") is None
+    assert not cached[1].exists()
+
+
+def test_an_open_collection_notices_that_it_was_deleted(index):
+    connect(index)
+    with closing(catalog.open_collection("default")) as collection:
+        catalog.delete_collection("default")
+        put(["fern"])
+        with pytest.raises(CollectionGone):
+            collection.match(EVERYTHING, 1)
 
 
 def test_the_same_matches_fall_into_the_same_groups_as_in_the_embedded_index(index, alphacut):
