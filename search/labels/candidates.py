@@ -1,7 +1,8 @@
 """Finds each group's candidates: its most salient phrases, filtered, and spelt as its documents spell them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,23 +10,25 @@ from repository.analysis.analyser import STOP
 from search.labels.phrases import PhraseFinder
 from search.labels.salience import Salience, score_phrases
 from search.labels.spelling import Fetch, spell, usual_occurrences
-from search.labels.text_filters import TEXT_FILTERS
+from search.labels.text_filters import text_factor
 from search.labels.usage import Usage
 from search.labels.usage_filters import USAGE_FILTERS
 
 # How many phrases of each group reach each stage. Spelling is the dearer one, since it reads documents.
-_MAX_FILTERED = 40
-_MAX_SPELT = 18
+_MAX_FILTERED = 32
+_MAX_SPELT = 16
+_MIN_ABOUTNESS = 0.15  # less is a passing mention
 
 
-@dataclass(frozen=True, eq=False)
-class Candidate:
+class Candidate(NamedTuple):
     text: str
     terms: frozenset[int]
     """Of its content words."""
     score: float
+    cover: float
+    """The share of its group that has it, in more than a passing mention."""
     aboutness: np.ndarray
-    """Of each member of its group."""
+    """Of each document, and 0 outside its group."""
 
 
 def find_candidates(
@@ -41,6 +44,8 @@ def find_candidates(
     phrases = finder.around(np.unique(salience.keys()))
     scored = score_phrases(finder, phrases, members, salience)
     scored = scored[scored.best(_MAX_FILTERED)]
+    if not len(scored.scores):
+        return found
     usage = Usage(finder, phrases, members, scored)
     scored = replace(scored, scores=scored.scores * prod(judge(usage) for judge in USAGE_FILTERS))
 
@@ -48,10 +53,12 @@ def find_candidates(
     scored, starts = scored[best], usual_occurrences(usage)[best]
     ends = starts + phrases.lengths[scored.phrases]
     spellings = spell(finder.words, starts, ends, fetch)
-    aboutness, is_member = phrases.aboutness[scored.phrases].toarray(), members.T > 0
-    for index, (group, spelling) in enumerate(zip(scored.groups.tolist(), spellings, strict=True)):
-        if score := float(scored.scores[index]) * prod(judge(spelling) for judge in TEXT_FILTERS):
-            span = slice(starts[index], ends[index])
-            terms = frozenset(finder.words.terms[span][finder.flags[span] & STOP == 0].tolist())
-            found[group].append(Candidate(spelling.text, terms, score, aboutness[index, is_member[group]]))
+    aboutness = phrases.aboutness[scored.phrases].toarray() * members.T[scored.groups]
+    covers = (aboutness > _MIN_ABOUTNESS).sum(axis=1) / members.sum(axis=0)[scored.groups]
+    spans = phrases.spans(scored.phrases)
+    spans = np.where(finder.flags[spans] & STOP, spans[:, :1], spans)
+    facts = scored.groups.tolist(), scored.scores.tolist(), finder.words.terms[spans].tolist(), covers.tolist()
+    for group, score, terms, cover, spelling, own in zip(*facts, spellings, aboutness, strict=True):
+        if factor := text_factor(spelling):
+            found[group].append(Candidate(spelling.text, frozenset(terms), score * factor, cover, own))
     return [sorted(own, key=lambda candidate: -candidate.score) for own in found]

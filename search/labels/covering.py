@@ -11,7 +11,6 @@ SEPARATOR = ", "
 _MAX_PARTS = 3
 _MAX_KEY_TERMS = 6
 _MOST = 0.7  # of a group
-_MIN_ABOUTNESS = 0.15  # less is a passing mention
 _MIN_SCORE = 0.15  # of a further part, as a share of the first one's
 _MIN_SCORE_BESIDE_A_WORD = 0.25  # the same, where the first is one word that most of the group has
 _COVERED_LOSS = 0.8
@@ -26,7 +25,7 @@ def cover(candidates: Sequence[Candidate], alone: bool = True) -> list[Candidate
         return []
     parts = [first := candidates[0]]
     min_score = _MIN_SCORE * first.score if alone else 0
-    if alone and (first.aboutness > _MIN_ABOUTNESS).mean() >= _MOST:
+    if alone and first.cover >= _MOST:
         if len(first.terms) > 1:
             return parts
         min_score = _MIN_SCORE_BESIDE_A_WORD * first.score
@@ -35,11 +34,17 @@ def cover(candidates: Sequence[Candidate], alone: bool = True) -> list[Candidate
     rest = [candidate for candidate in candidates if candidate.score >= min_score]
     while len(parts) < _MAX_PARTS:
         room = MAX_CHARACTERS - len(label_of(parts)) - len(SEPARATOR)
-        rest = [candidate for candidate in rest if len(candidate.text) <= room and _adds_to(parts, candidate)]
+        rest = [
+            candidate
+            for candidate in rest
+            if len(candidate.text) <= room and candidate.terms.isdisjoint(parts[-1].terms)
+        ]
         if not rest:
             break
         uncovered *= 1 - _COVERED_LOSS * np.sqrt(parts[-1].aboutness)
-        parts.append(max(rest, key=lambda each: each.score * (each.aboutness @ uncovered) / each.aboutness.sum()))
+        aboutness = np.array([candidate.aboutness for candidate in rest])
+        gains = [candidate.score for candidate in rest] * (aboutness @ uncovered) / aboutness.sum(axis=1)
+        parts.append(rest[gains.argmax()])
     return parts
 
 
@@ -49,12 +54,10 @@ def label_of(parts: Sequence[Candidate]) -> str:
 
 def key_terms(candidates: Sequence[Candidate], parts: Sequence[Candidate] = ()) -> tuple[str, ...]:
     """The best candidates that repeat no word of a name's parts, or of each other."""
-    said = list(parts)
+    said = {term for part in parts for term in part.terms}
+    chosen = []
     for candidate in candidates:
-        if _adds_to(said, candidate):
-            said.append(candidate)
-    return tuple(candidate.text for candidate in said[len(parts) :][:_MAX_KEY_TERMS])
-
-
-def _adds_to(said: Sequence[Candidate], candidate: Candidate) -> bool:
-    return all(candidate.terms.isdisjoint(other.terms) for other in said)
+        if said.isdisjoint(candidate.terms):
+            said |= candidate.terms
+            chosen.append(candidate.text)
+    return tuple(chosen[:_MAX_KEY_TERMS])

@@ -8,7 +8,7 @@ from scipy import sparse
 from repository.analysis.analyser import ATTACHED, BOILERPLATE, BREAK, HEADING, NUMBER, QUOTED, STOP, TITLE
 from search.features.token_stream import TermCounts, TokenStream, among, count_terms, joined
 from search.labels.background import Background
-from search.labels.word_lists import article_forms, link_forms
+from search.labels.word_lists import article_forms, broad_forms, link_forms
 
 MAX_WORDS = 5
 NOT_CONTENT = STOP | NUMBER | BOILERPLATE
@@ -21,6 +21,7 @@ _TITLE_GAIN = 0.5  # the share of the way to 1 that a place in the title adds
 _HEADING_WEIGHT = 2
 _QUOTED_WEIGHT = 0.5
 _LENGTH_BITS = 3
+_FEW_DOCUMENTS = 30  # so few may be named by a word that only one of them has
 
 
 @dataclass(frozen=True)
@@ -32,20 +33,25 @@ class Phrases:
     aboutness: sparse.csr_array
     """(phrases, documents): from near 0 for a passing mention to near 1 for a title's refrain."""
     places: np.ndarray
-    """Where the phrases start in the token stream, one phrase after another, as `bounds` divides them."""
-    bounds: np.ndarray
+    """Where the phrases start in the token stream. Those of phrase i are `counts[i]` from `firsts[i]` on."""
+    firsts: np.ndarray
+    counts: np.ndarray
+
+    def __getitem__(self, phrases: np.ndarray) -> "Phrases":
+        return Phrases(
+            self.lengths[phrases], self.aboutness[phrases], self.places, self.firsts[phrases], self.counts[phrases]
+        )
 
     def spans(self, phrases: np.ndarray) -> np.ndarray:
         """(phrases, MAX_WORDS): the places of the words of one occurrence of each. The last repeats to fill the row."""
-        return self.places[self.bounds[phrases], None] + np.minimum(
-            np.arange(MAX_WORDS), self.lengths[phrases, None] - 1
-        )
+        offsets = np.minimum(np.arange(MAX_WORDS), self.lengths[phrases, None] - 1)
+        return self.places[self.firsts[phrases], None] + offsets
 
     def occurrences(self, phrases: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Where some phrases start, and the index in `phrases` of the one that starts at each of those places."""
-        starts, counts = self.bounds[phrases], self.bounds[phrases + 1] - self.bounds[phrases]
+        firsts, counts = self.firsts[phrases], self.counts[phrases]
         indices = np.repeat(np.arange(len(phrases)), counts)
-        return self.places[np.arange(len(indices)) + (starts - np.cumsum(counts) + counts)[indices]], indices
+        return self.places[np.arange(len(indices)) + (firsts - np.cumsum(counts) + counts)[indices]], indices
 
 
 class PhraseFinder:
@@ -63,13 +69,16 @@ class PhraseFinder:
         self._saturation = _K1 * np.sqrt(1 + np.diff(words.bounds) / _SHORT_DOCUMENT, dtype=np.float32)
 
         places = np.flatnonzero(self.flags & NOT_CONTENT == 0)
-        places = places[~among(words.forms[places], background.generic)]
-        places = places[~among(words.terms[places], background.left_out.asked)]
         counted = count_terms(words, words.terms[places], places)
-        self.terms = counted.terms
+        every_word = self._phrases(counted, np.ones(len(counted.terms), np.intp))
+        is_shared = np.diff(counted.bounds) >= (2 if words.count > _FEW_DOCUMENTS else 1)
+        kept = np.flatnonzero(is_shared & ~among(counted.terms, background.left_out.asked))
+        kept = kept[~self._are_mostly(every_word, kept, background.generic)]
+        self.terms = counted.terms[kept]
         """The terms that can name a group alone, ascending."""
-        self.single_words = self._phrases(counted, np.ones(len(self.terms), np.intp))
+        self.single_words = every_word[kept]
         """The same, as phrases."""
+        self.is_broad = self._are_mostly(every_word, kept, broad_forms())
 
     def around(self, keys: np.ndarray) -> Phrases:
         """All the phrases that hold one of some terms, given as indices in `terms`."""
@@ -91,6 +100,11 @@ class PhraseFinder:
         counted = count_terms(self.words, *map(np.concatenate, zip(*found, strict=True)))
         return self._phrases(counted, (counted.terms % 2**_LENGTH_BITS).astype(np.intp) + 1)
 
+    def _are_mostly(self, words: Phrases, which: np.ndarray, forms: np.ndarray) -> np.ndarray:
+        """Whether each of some terms is usually spelt as one of some forms, by its first, middle and last use."""
+        sampled = words.firsts[which] + (words.counts[which] - 1) * np.arange(3)[:, None] // 2
+        return among(self.words.forms[words.places[sampled]], forms).sum(axis=0) >= 2
+
     def _continues(self, places: np.ndarray) -> np.ndarray:
         """Whether the word at each place can be in one phrase with the word before."""
         flags = self.flags[places]
@@ -109,4 +123,5 @@ class PhraseFinder:
         in_title = flags[counted.cells] & TITLE > 0  # a title's words come first
         values[in_title] += _TITLE_GAIN * (1 - values[in_title])
         aboutness = sparse.csr_array((values, counted.doc_ids, counted.bounds), (len(lengths), self.words.count))
-        return Phrases(lengths, aboutness, counted.places, np.append(counted.cells, len(flags))[counted.bounds])
+        bounds = np.append(counted.cells, len(flags))[counted.bounds]
+        return Phrases(lengths, aboutness, counted.places, bounds[:-1], np.diff(bounds))

@@ -7,7 +7,6 @@ from scipy import sparse
 
 from search.features.token_stream import among
 from search.labels.phrases import MAX_WORDS, PhraseFinder, Phrases
-from search.labels.word_lists import broad_forms
 
 _KEYS = 14  # terms of each group that phrases are sought around
 _MIN_ABOUTNESS = 0.005  # is added to the other documents', so that a term which they lack is not infinitely salient
@@ -65,7 +64,7 @@ def term_salience(finder: PhraseFinder, members: np.ndarray) -> Salience:
     outside = (np.maximum(words.aboutness.sum(axis=1) - sums, 0) + _PRIOR_ABOUTNESS) / (others + 1)
     elsewhere = (np.diff(words.aboutness.indptr).astype(np.float32) - df) / (others + _PRIOR_DOCUMENTS)
     scores = inside * np.log1p(inside / (outside + _MIN_ABOUTNESS)) * (1 - _UBIQUITY * elsewhere) ** 2
-    scores[:, among(finder.words.forms[words.places[words.bounds[:-1]]], broad_forms())] *= _BROAD_WEIGHT
+    scores[:, finder.is_broad] *= _BROAD_WEIGHT
     return Salience(inside, scores)
 
 

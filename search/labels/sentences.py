@@ -19,6 +19,7 @@ _DOCUMENTS_READ = 6
 _LABEL_WEIGHT = 2
 _WORDS_READ = 1500  # a document says what it is about near its start
 _MIN_STOP_WORDS = 0.2  # as a share of the words: lists, tables and code have fewer
+_MIN_WRAPPED_LINE, _MAX_WRAPPED_LINE = 40, 130  # characters
 _MAX_NUMBERS = 0.15
 _LENGTH_PRIOR = 10  # words; without it the shortest sentence that has a key term would win
 _HALF_WEIGHT_AT = 600  # words into the document
@@ -27,11 +28,13 @@ _NOT_BODY = TITLE | HEADING | QUOTED | BOILERPLATE
 
 _BOUNDARY = re.compile(
     r"""(?<=[.!?])(?<!\b\w\.)(?<!\b[A-Z][a-z]\.)(?<!\b(?:al|vs|cf)\.)(?<!\b(?:Mrs|Fig|Sra|Sen|Rep|Gov)\.)\s+(?![a-z\s])
-    | (?<=[。！？])\s* | \s*(?:\n\s*\n|\f)\s* | (?<=[:;])\n\s*""",
+    | (?<=[。！？])\s* | \s*(?:\n\s*\n|\f)\s* | (?<=[:;])\n\s* | \n""",
     re.VERBOSE,
 )
 _WHOLE = re.compile(r"[¿¡]?[^\W\d_].*[^.!?\s][.!?。！？]", re.DOTALL)
-_NOT_PROSE = re.compile(r"[{}<>=|\\@#*~^`\[\]\t\ufffd]|://|www\.|::|\.\.|--\w|\w\(|\);|\w-\s|\n[-:%]| {4}\S+ {3}")
+_NOT_PROSE = re.compile(
+    r"[{}<>=|\\@#*~^`\[\]\t§¶•\ufffd]|[a-z]{3}\)?[.?] [a-z]|://|www\.|::|\.\.|--\w|\w\(|\);|\w-\s|\n[-:%]| {4}\S+ {3}"
+)
 _DEPENDENT = re.compile(
     r"(?:And|But|So|Or|It|Its|They|These|Those|That|This|He|She|Then|Also|However|Thus|Otherwise|If|I|You|Yes|No"
     r"|Esto|Est[ae]s?|Pero|Sin embargo|Si|Això|Aquest\w*|Però)\b"
@@ -86,7 +89,9 @@ def _best_in(document: Document, words: TokenStream, row: int, weights: dict[int
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """The spans in `text[start:end]` that look like whole sentences, and are short enough to show."""
     end = min(end, len(text))
-    gaps = [gap.span() for gap in _BOUNDARY.finditer(text, start, end)]
+    gaps = [
+        gap.span() for gap in _BOUNDARY.finditer(text, start, end) if gap[0] != "\n" or not _wraps(text, gap.start())
+    ]
     for stop, following in (*gaps, (end, end)):
         sentence = text[start:stop].strip()
         is_whole = len(sentence) <= MAX_CHARACTERS and _WHOLE.fullmatch(sentence) and not sentence[0].islower()
@@ -94,6 +99,14 @@ def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
             first = text.index(sentence, start)
             yield first, first + len(sentence)
         start = following
+
+
+def _wraps(text: str, newline: int) -> bool:
+    """Whether a line end only wraps a sentence. After a heading, a cell or a whole paragraph it ends a block."""
+    length = newline - text.rfind("\n", 0, newline) - 1
+    if not _MIN_WRAPPED_LINE <= length <= _MAX_WRAPPED_LINE:
+        return text[newline + 1 : newline + 2].islower()
+    return text[newline - 1] not in ".!?"
 
 
 def _is_balanced(sentence: str) -> bool:

@@ -1,6 +1,5 @@
 """Reads how the documents themselves spell some phrases."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -37,8 +36,10 @@ def usual_occurrences(usage: Usage) -> np.ndarray:
     attached = usage.attached_left | usage.attached_right
     votes = np.bincount(spellings, np.where(doubtful, _DOUBTFUL_VOTE, 1) * ~attached)
     in_title = usage.first & TITLE > 0  # which may be all in capitals
-    order = np.lexsort((words.positions(usage.starts), in_title, attached, -votes[spellings], usage.candidates))
-    return usage.starts[order[np.flatnonzero(np.diff(usage.candidates, prepend=-1))]]
+    commonest = votes[spellings] == np.maximum.reduceat(votes[spellings], usage.firsts)[usage.candidates]
+    faults = 4 * ~commonest + 2 * attached + in_title
+    costs = faults << 56 | (usage.starts - words.bounds[words.doc_ids[usage.starts]]) << 32 | usage.starts
+    return np.minimum.reduceat(costs, usage.firsts) & 0xFFFFFFFF
 
 
 def spell(words: TokenStream, starts: np.ndarray, ends: np.ndarray, fetch: Fetch) -> list[Spelling]:
@@ -74,7 +75,9 @@ def _openings(documents: list[Document], counts: np.ndarray) -> tuple[str, np.nd
 
 
 def _spelling(text: str, start: int, end: int) -> Spelling:
+    if start == end:
+        return Spelling("", "")
     phrase = " ".join(text[start:end].replace("\u00ad", "").split())
-    before = re.split(r"\s", text[max(start - _CONTEXT, 0) : start])[-1]
-    after = re.split(r"\s", text[end : end + _CONTEXT], maxsplit=1)[0]
+    before = text[max(start - _CONTEXT, 0) : start + 1].rsplit(maxsplit=1)[-1][:-1]
+    after = text[end - 1 : end + _CONTEXT].split(maxsplit=1)[0][1:]
     return Spelling(phrase, before + phrase + after)

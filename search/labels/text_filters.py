@@ -4,6 +4,7 @@ Each gives a factor for the candidate's score, from 1 for no objection to 0 for 
 """
 
 import re
+from math import prod
 
 from search.labels.spelling import Spelling
 
@@ -52,4 +53,11 @@ def plain_words(spelling: Spelling) -> float:
     return 0.6 if _CRYPTIC.search(spelling.text) else 1
 
 
-TEXT_FILTERS = (readable_length, no_addresses, no_markup, not_garbled, noun_endings, plain_words)
+_WORD_FILTERS = (readable_length, noun_endings, plain_words)
+_FILTERS = (*_WORD_FILTERS, no_addresses, no_markup, not_garbled)
+
+
+def text_factor(spelling: Spelling) -> float:
+    """The product of all the filters. Most candidates are a bare word, which half of them need not see."""
+    is_bare = spelling.context.isalpha() and spelling.context.isascii()
+    return prod([judge(spelling) for judge in (_WORD_FILTERS if is_bare else _FILTERS)])

@@ -17,6 +17,8 @@ class Usage:
         starts, candidates = phrases.occurrences(scored.phrases)
         inside = members[self.words.doc_ids[starts], scored.groups[candidates]] > 0
         self.candidates, self.starts = candidates[inside], starts[inside]
+        self.firsts = self.candidates.searchsorted(np.arange(self.count))
+        """For each candidate, its first occurrence. Each has one."""
         self.ends = self.starts + phrases.lengths[scored.phrases][self.candidates]
         """The place after the last word."""
 

@@ -17,6 +17,12 @@ _MIN_TITLED = 0.1
 _UNTITLED_LOSS = 0.4
 
 
+def no_generic_words(usage: Usage) -> np.ndarray:
+    """Against a word that says nothing alone, which shares its stem with one that does: "important" and "import"."""
+    is_word = usage.ends - usage.starts == 1
+    return usage.share(is_word & among(usage.words.forms[usage.starts], usage.background.generic)) < 0.5
+
+
 def whole_words(usage: Usage) -> np.ndarray:
     """Against a scrap of an identifier, a compound or a path: "dump" of pg_dump, "rst" of index.rst."""
     is_prefix = (usage.ends - usage.starts == 1) & ~usage.attached_left
@@ -85,4 +91,14 @@ def _falling(shares: np.ndarray, start: float, end: float, floor: float) -> np.n
     return np.interp(shares, (start, end), (1, floor))
 
 
-USAGE_FILTERS = (whole_words, complete_phrases, no_modifiers, no_verbs, no_credits, in_prose, in_titles, main_language)
+USAGE_FILTERS = (
+    no_generic_words,
+    whole_words,
+    complete_phrases,
+    no_modifiers,
+    no_verbs,
+    no_credits,
+    in_prose,
+    in_titles,
+    main_language,
+)
