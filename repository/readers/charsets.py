@@ -1,39 +1,38 @@
-"""Turns bytes into text."""
+"""Turns bytes into text as a browser does, through w3lib: byte-order mark, label, <meta> tag, then detection."""
 
-from functools import cache
-from typing import Any
+import re
+
+from w3lib.encoding import html_encoding, to_unicode
+
+# Mail uses these labels, and the WHATWG Encoding standard leaves them out. Python has their codecs.
+_OTHER_LABELS = re.compile(
+    r"(unicode-1-1-)?utf-7|utf-32([bl]e)?|iso-2022-(kr|jp-[123])|hz-gb-2312|(cp|ibm)(437|850|852)", re.IGNORECASE
+)
+_SURROGATES = re.compile("[\ud800-\udfff]")
+_LETTERS_PER_STRAY_BYTE = 4
 
 
 def decode(data: bytes, charset: str | None = None, is_html: bool = False) -> str:
     """Text with line feeds for line ends."""
-    if (text := _as_utf8(data)) is None:
-        stated = [charset.lower()] if charset else []
-        text = _decoder()(data, user_encodings=stated, is_html=is_html).unicode_markup or ""
+    encoding = encoding_of(data, charset, is_html)
+    text = to_unicode(data, encoding).removeprefix("\ufeff")
+    text = storable(text) if encoding.endswith("utf-7") else text
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _as_utf8(data: bytes) -> str | None:
-    """None unless the bytes are UTF-8, as nearly all are. A detector is slow, and one stray byte misleads it."""
-    if (b"\0" in data and data.count(0) > len(data) / 50) or (b"\x1b" in data and b"\x1b$" in data):
-        return None  # UTF-16 and ISO-2022 can pass for UTF-8
-    text = data.decode("utf-8-sig", "replace")
+def encoding_of(data: bytes, charset: str | None = None, is_html: bool = False) -> str:
+    """The name of a Python codec. UTF-8 overrules the label, since mail and pages so often mislabel it."""
+    label = "utf-8" if not (data.isascii() and (charset or is_html)) and _is_utf8(data) else (charset or "").strip()
+    return label.lower() if _OTHER_LABELS.fullmatch(label) else html_encoding(f"charset={label}", data)
+
+
+def _is_utf8(data: bytes) -> bool:
+    """A stray byte, as where a file was cut, does not count against it."""
+    text = data.decode(errors="replace")
     strays = text.count("\ufffd")
-    return text if not strays or 4 * strays <= len(text) - len(text.encode("ascii", "ignore")) else None
+    return not strays or _LETTERS_PER_STRAY_BYTE * strays <= len(text) - len(text.encode("ascii", "ignore"))
 
 
-def _detect(sample: bytes) -> str:
-    import chardet
-
-    return chardet.detect(sample, prefer_superset=True)["encoding"] or "utf-8"
-
-
-@cache
-def _decoder() -> Any:
-    import logging
-
-    from bs4.dammit import UnicodeDammit
-
-    logging.getLogger("bs4.dammit").disabled = True
-    # What is labelled Latin-1 is Windows-1252 in practice, and browsers read it so.
-    aliases = UnicodeDammit.CHARSET_ALIASES | {"iso-8859-1": "windows-1252"}
-    return type("Decoder", (UnicodeDammit,), {"CHARSET_ALIASES": aliases})
+def storable(text: str) -> str:
+    """Without the halves of surrogate pairs that JSON and file names can hold, and UTF-8 cannot."""
+    return text if text.isascii() else _SURROGATES.sub("\ufffd", text)

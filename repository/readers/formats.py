@@ -6,7 +6,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
@@ -28,6 +28,7 @@ from repository.readers.registry import (
     suffix_of,
     unread_kind,
 )
+from repository.readers.secrets import as_secret
 from repository.readers.text_formats import TEXT
 
 _CONTROLS = re.compile("[\x00-\x07\x0e-\x19\x1c-\x1f\ufffd]")
@@ -47,9 +48,21 @@ def read_file(
     path: Path, text_column: str | None = None, *, named: bool = False, share: Share = WHOLE
 ) -> Iterator[Document | Skipped]:
     """The file's documents, and the parts of it that give none. Raises UnreadableError with the reason."""
-    with opened(path, text_column) as (reader, raw):
-        if share.worker == 0 or FORMATS[reader].divisible:
-            yield from read(reader, replace(raw, named=named, share=share if FORMATS[reader].divisible else WHOLE))
+    with open_file(path) as raw:
+        yield from read_stream(replace(raw, text_column=text_column, named=named, share=share))
+
+
+def read_stream(raw: RawDocument) -> Iterator[Document | Skipped]:
+    """Reads a file or a member whose `name` still has its suffix. One that holds secrets is left out."""
+    with _decompressed(raw.stream) as sample:
+        if not raw.named and (secret := as_secret(raw.id, raw.name, sample.head)):
+            yield from [secret] if raw.share.is_first else []
+            return
+        reader, raw = _identify(raw, sample)
+        if FORMATS[reader].divisible:
+            yield from read(reader, raw)
+        elif raw.share.is_first:
+            yield from read(reader, replace(raw, share=WHOLE))
 
 
 def read_page(data: bytes, url: str, media_type: str, charset: str | None = None) -> Page:
@@ -74,31 +87,48 @@ def read(reader: str, raw: RawDocument) -> Iterator[Document | Skipped]:
 
 
 @contextmanager
-def opened(path: Path, text_column: str | None = None) -> Iterator[tuple[str, RawDocument]]:
-    """The name of the file's format, and the file, decompressed. A failure inside becomes an UnreadableError."""
-    with _reasons(), path.open("rb") as file:
+def open_file(path: Path, data: bytes | None = None) -> Iterator[RawDocument]:
+    """`data` stands for the content of a pipe that another process has read."""
+    with _reasons(), path.open("rb") if data is None else io.BytesIO(data) as file:
         stream: IO[bytes] = file if file.seekable() else io.BytesIO(read_limited(file))  # a pipe
-        unpacking = Unpacking(packed=stream.seek(0, io.SEEK_END))
-        with identified(
-            RawDocument(stream, str(path), path.name, text_column=text_column, unpacking=unpacking)
-        ) as found:
-            yield found
+        yield RawDocument(stream, str(path), path.name, unpacking=Unpacking(packed=stream.seek(0, io.SEEK_END)))
+
+
+@contextmanager
+def opened(
+    path: Path, text_column: str | None = None, *, named: bool = False, data: bytes | None = None
+) -> Iterator[tuple[str, RawDocument]]:
+    """The name of the file's format, and the file, decompressed. A failure inside becomes an UnreadableError."""
+    with open_file(path, data) as raw, identified(replace(raw, text_column=text_column, named=named)) as found:
+        yield found
 
 
 @contextmanager
 def identified(raw: RawDocument) -> Iterator[tuple[str, RawDocument]]:
     """As `opened`, for a stream whose `name` still has its suffix."""
+    with _decompressed(raw.stream) as sample:
+        yield _identify(raw, sample)
+
+
+@contextmanager
+def _decompressed(stream: IO[bytes]) -> Iterator[Sample]:
+    with _reasons():
+        sample = Sample(stream)
+        if sample.head.startswith(_GZIP):
+            stream.seek(0)
+            with gzip.open(stream) as unpacked:
+                yield Sample(unpacked)  # type: ignore[arg-type]
+        else:
+            yield sample
+
+
+def _identify(raw: RawDocument, sample: Sample) -> tuple[str, RawDocument]:
     suffix = suffix_of(raw.name)
     if suffix in CONVERSIONS:
         raise UnreadableError(f".{suffix} files are not read: save it as {CONVERSIONS[suffix]}")
-    with _reasons(), ExitStack() as stack:
-        sample = Sample(raw.stream)
-        if sample.head.startswith(_GZIP):
-            raw.stream.seek(0)
-            sample = Sample(stack.enter_context(gzip.open(raw.stream)))  # type: ignore[arg-type]
-        format = _format_of(suffix, sample)
-        sample.stream.seek(0)
-        yield format.name, replace(raw, stream=sample.stream, name=_stem(raw.name), reader=_label(format))
+    format = _format_of(suffix, sample)
+    sample.stream.seek(0)
+    return format.name, replace(raw, stream=sample.stream, name=_stem(raw.name), reader=_label(format))
 
 
 def _format_of(suffix: str, sample: Sample) -> Format:

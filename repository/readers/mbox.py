@@ -1,47 +1,66 @@
 """Reads a mailbox, one message at a time."""
 
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 from typing import IO
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
-from repository.readers.mail import MAX_MESSAGE_BYTES, message_document
+from repository.readers.mail import MAX_MESSAGE_BYTES, read_message
+from repository.readers.members import Extracted, OverBudget
 from repository.readers.raw import RawDocument, too_large
 
-# Not every program escapes a body's "From " lines, so a separator must also have its time of day.
-_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From (?:\S.{0,300} \d\d?:\d\d|\S*\s*$)")
-_ESCAPED = re.compile(rb">+From ")
+# Not every program escapes a body's "From " lines. So a separator must have a date as `asctime` writes it, or no
+# more than a sender, and a header must follow it.
+_SEPARATOR = re.compile(
+    rb"From (?<![^\r\n\xbf]From )"
+    rb"(?:[^\r\n]{0,300}? (?:[A-Z][a-z]{2},? +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}|\d{4}-\d\d-\d\d),? +\d\d?:\d\d[^\r\n]{0,50}"
+    rb"|\S{0,300}[ \t]{0,9})(?:\r\n|\r|\n)(?=>From |[A-Za-z][\w.-]{0,99}:)"
+)
+_SEPARATOR_BYTES = 1000
+_ESCAPE = re.compile(rb">(?<![^\r\n]>)(?=>*From )")
+_BLOCK_BYTES = 1 << 20
 
 
 def read(raw: RawDocument) -> Iterator[Document | Skipped]:
-    number = 0
-    for number, data in enumerate(_messages(raw.stream), 1):
-        place = f"{raw.location}#{number}"
+    number, wanted = 0, raw.unpacking.wanted
+    for number, escaped in enumerate(_messages(raw.stream), 1):
+        place = f"{raw.id}#{number}"
+        if not raw.share.holds(number) or (wanted and not f"{wanted}/".startswith((f"{place}/", f"{place}#"))):
+            continue
+        data = _ESCAPE.sub(b"", escaped) if b">From " in escaped else escaped
+        if place == wanted:
+            raise Extracted(io.BytesIO(data))
         try:
-            if len(data) > MAX_MESSAGE_BYTES:
+            if len(escaped) > MAX_MESSAGE_BYTES:
                 raise too_large(MAX_MESSAGE_BYTES)
-            yield replace(message_document(raw, data), id=place)
+            yield from read_message(replace(raw, member=place, numbered=True), data)
         except UnreadableError as error:
+            if isinstance(error, OverBudget) or isinstance(error.__cause__, OSError):
+                raise
             yield Skipped(place, str(error))
         except RecursionError:
             yield Skipped(place, "nested too deeply")
+        except Exception as error:  # the standard parser may raise anything at a damaged message
+            yield Skipped(place, f"damaged: {error!r}"[:200])
     if not number:
         raise UnreadableError("no messages")
 
 
 def _messages(stream: IO[bytes]) -> Iterator[bytes]:
     """The standard `mailbox` needs a plain file, and scans it whole before it gives a message."""
-    message = bytearray()
-    blocks = iter(lambda: stream.read(1 << 16) + stream.readline(1 << 20), b"")
-    for line in chain.from_iterable(block.splitlines(keepends=True) for block in blocks):
-        if _SEPARATOR.match(line):
-            if message.strip():
-                yield bytes(message)
-            message = bytearray()
-        elif len(message) <= MAX_MESSAGE_BYTES:
-            message += line[1:] if _ESCAPED.match(line) else line
-    if message.strip():
-        yield bytes(message)
+    pending, searched = bytearray(), 0
+    while block := stream.read(_BLOCK_BYTES):
+        pending += block
+        start = 0
+        for begin, end in [found.span() for found in _SEPARATOR.finditer(pending, searched)]:
+            if pending[start:begin].strip(b"\xef\xbb\xbf \r\n"):
+                yield bytes(pending[start:begin])
+            start = end
+        del pending[:start]
+        del pending[MAX_MESSAGE_BYTES + 1 : -_SEPARATOR_BYTES]  # it is known to be too large
+        searched = max(len(pending) - _SEPARATOR_BYTES, 0)
+    if pending.strip():
+        yield bytes(pending)

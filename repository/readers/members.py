@@ -10,7 +10,8 @@ from typing import IO
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
 from repository.readers import formats
-from repository.readers.raw import RawDocument, Unpacking, storable
+from repository.readers.charsets import storable
+from repository.readers.raw import WHOLE, NoRecords, RawDocument, Unpacking
 from repository.readers.registry import unread_kind
 
 MAX_DEPTH = 8
@@ -39,7 +40,9 @@ class Extracted(BaseException):
         self.stream = stream
 
 
-def read_member(container: RawDocument, name: str, content: Content, date: str = "") -> Iterator[Document | Skipped]:
+def read_member(
+    container: RawDocument, name: str, content: Content, date: str = "", charset: str | None = None
+) -> Iterator[Document | Skipped]:
     """The documents of one member, or why it gives none. `date` serves for those that state none.
 
     Its id is the container's, a slash and its name. Only OverBudget, or a failure of the disk, is raised.
@@ -58,19 +61,19 @@ def read_member(container: RawDocument, name: str, content: Content, date: str =
         with _unpacked(content, container.unpacking) as stream:
             if member == wanted:
                 raise Extracted(stream)
-            inside = RawDocument(
-                stream,
-                container.location,
-                name.rpartition("/")[2],
-                text_column=container.text_column,
+            raw = replace(
+                container,
+                stream=stream,
+                name=name.rpartition("/")[2],
+                charset=charset,
+                named=False,
+                share=WHOLE,
                 member=member,
                 parent=container.id,
                 depth=container.depth + 1,
-                unpacking=container.unpacking,
             )
-            with formats.identified(inside) as (reader, raw):
-                for found in formats.read(reader, raw):
-                    yield replace(found, date=date) if isinstance(found, Document) and not found.date else found
+            for found in _documents(raw):
+                yield replace(found, date=date) if isinstance(found, Document) and not found.date else found
     except OverBudget:
         raise
     except UnreadableError as error:
@@ -79,6 +82,14 @@ def read_member(container: RawDocument, name: str, content: Content, date: str =
         yield Skipped(member, str(error))
     except Exception as error:  # a parser may raise anything at a damaged file
         yield Skipped(member, f"damaged: {error!r}"[:200])
+
+
+def _documents(raw: RawDocument) -> Iterator[Document | Skipped]:
+    try:
+        yield from formats.read_stream(raw)
+    except NoRecords:  # the user cannot name the text column of each attachment, and still wants to find it
+        with formats.identified(raw) as (_, unpacked):
+            yield from formats.read("text", unpacked)
 
 
 def _new_id(container: RawDocument, name: str) -> str:

@@ -1,7 +1,6 @@
 """The file or page that a reader is given: its bytes within the size limit, its text, and its document."""
 
 import io
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple
@@ -9,8 +8,11 @@ from typing import IO, NamedTuple
 from repository.documents import Document, Zone
 from repository.errors import UnreadableError
 from repository.fields import make_fields
-from repository.readers.charsets import _as_utf8, _detect, decode
+from repository.readers.charsets import decode as decode
+from repository.readers.charsets import encoding_of
+from repository.readers.charsets import storable as storable
 from repository.readers.ids import Ids
+from repository.readers.zones import address_zones, common_zones, merged
 
 MAX_BYTES = 50_000_000
 """Of a document's text or markup, once unpacked. Files of records, and pictures in a file, do not count."""
@@ -19,7 +21,10 @@ MAX_LINE = 3 * MAX_BYTES
 _TITLE_CHARACTERS = 300
 _SAMPLE_BYTES = 1 << 16
 _RUN = 64
-_SURROGATES = re.compile("[\ud800-\udfff]")
+
+
+class NoRecords(UnreadableError):
+    """A sheet or a JSON file holds no records with text."""
 
 
 class Share(NamedTuple):
@@ -27,6 +32,11 @@ class Share(NamedTuple):
 
     worker: int = 0
     workers: int = 1
+
+    @property
+    def is_first(self) -> bool:
+        """The first share has all that cannot be divided."""
+        return self.worker == 0
 
     def holds(self, number: int) -> bool:
         return number // _RUN % self.workers == self.worker
@@ -63,6 +73,8 @@ class RawDocument:
     member: str = ""
     """Its id, if it lies inside the file at `location`."""
     parent: str = ""
+    numbered: bool = False
+    """Whether its id holds a position in a file, as that of a message in a mailbox does."""
     depth: int = 0
     unpacking: Unpacking = field(default_factory=Unpacking)
 
@@ -79,10 +91,10 @@ class RawDocument:
         # The bytes that tell the encoding may come long after the start.
         self.stream.seek(0)
         sample = self.stream.read(_SAMPLE_BYTES)
-        while sample.isascii() and b"\0" not in sample and (block := self.stream.read(_SAMPLE_BYTES)):
+        while sample.isascii() and (block := self.stream.read(_SAMPLE_BYTES)):
             sample = block
         sample += self.stream.read(_SAMPLE_BYTES)
-        encoding = "utf-8" if _as_utf8(sample) is not None else _detect(sample)
+        encoding = encoding_of(sample, self.charset)
         self.stream.seek(0)
         text = io.TextIOWrapper(self.stream, encoding, "replace", newline="")
         try:
@@ -105,23 +117,30 @@ class RawDocument:
         *,
         fields: Mapping[str, str | Iterable[str]] | None = None,
         zones: Iterable[Zone] = (),
+        may_be_empty: bool = False,
     ) -> Document:
-        """The document of a file that holds one. `fields` are as the file spells them."""
-        if not text or text.isspace():
+        """The document of a file that holds one. `fields` are as the file spells them.
+
+        The zones that any text can have, such as its URLs, are added to `zones`.
+        """
+        if not may_be_empty and (not text or text.isspace()):
             raise UnreadableError("no text")
         if len(text) > MAX_BYTES:
             raise too_large()
+        title = as_title(title) or as_title(self.name)
         return Document(
             self.id,
-            as_title(title) or as_title(self.name),
+            title,
             text,
             self.location,
             type=type,
             date=date,
             html=html,
             fields=make_fields(fields) if fields else {},
-            zones=tuple(zones),
+            zones=merged((*zones, *common_zones(text))),
+            title_zones=merged(address_zones(title)),
             parent=self.parent,
+            numbered=self.numbered,
             reader=self.reader,
         )
 
@@ -137,11 +156,6 @@ def read_limited(stream: IO[bytes], limit: int = MAX_BYTES) -> bytes:
     if len(data) > limit:
         raise too_large(limit)
     return data
-
-
-def storable(text: str) -> str:
-    """Without the halves of surrogate pairs that JSON and file names can hold, and UTF-8 cannot."""
-    return text if text.isascii() else _SURROGATES.sub("\ufffd", text)
 
 
 def as_title(text: str) -> str:

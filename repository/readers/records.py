@@ -11,7 +11,7 @@ from repository.documents import Document, Skipped, document_from_json
 from repository.errors import UnreadableError
 from repository.readers.dates import is_day_first, iso_date
 from repository.readers.ids import Ids as Ids
-from repository.readers.raw import MAX_BYTES, RawDocument, as_title, storable, too_large
+from repository.readers.raw import MAX_BYTES, NoRecords, RawDocument, as_title, storable, too_large
 
 EXPORT_VERSION = 2
 _EXPORT_MARK = "alphacut"  # other files mean other things by "type", "source" or "language"
@@ -50,8 +50,8 @@ def text_names(text_column: str | None) -> tuple[str, ...]:
 def no_text_column(names: Iterable[str], text_column: str | None) -> UnreadableError:
     listed = ", ".join(as_title(name)[:40] for name in islice(filter(None, names), 20))
     if text_column:
-        return UnreadableError(f'no column "{text_column}" among: {listed}')
-    return UnreadableError(f"no text column: give --text-column with one of: {listed}")
+        return NoRecords(f'no column "{text_column}" among: {listed}')
+    return NoRecords(f"no text column: give --text-column with one of: {listed}")
 
 
 def documents(raw: RawDocument, placed: Iterable[Placed]) -> Iterator[Document | Skipped]:

@@ -46,9 +46,9 @@ def unread_kind(path: str) -> str:
 
 
 def is_divisible(path: str) -> bool:
-    """Whether several workers can each read a share of this file."""
-    format = BY_SUFFIX.get(suffix_of(path))
-    return bool(format and format.divisible)
+    """Whether several workers can each read a share of this file. One with no suffix may be a mailbox."""
+    suffix = suffix_of(path)
+    return BY_SUFFIX[suffix].divisible if suffix in BY_SUFFIX else not suffix
 
 
 def reader_version(path: str) -> str:
