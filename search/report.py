@@ -89,6 +89,8 @@ def document_records(entries: Sequence[Entry]) -> list[dict[str, Any]]:
             "date": entry.date or None,
             "fields": entry.fields,
             "parent": entry.parent or None,
+            "tags": [],
+            "note": "",
         }
         for entry in entries
     ]

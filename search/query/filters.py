@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from repository.errors import UsageError
 from repository.queries import Dates, Filter, OneOf, Query
-from search.query.lexer import QUOTES
+from search.query.lexer import QUOTES, lexemes
 
 TITLE_FIELDS = ("title", "subject")
 DATE_FIELDS = ("date", "year", "month", "after", "before")
@@ -23,6 +23,16 @@ def filter_text(field: str, value: str, *, exact: bool = False) -> str:
     if not re.fullmatch(rf"[^\s(){QUOTES}=:/][^\s(){QUOTES}]*|/[^\s(){QUOTES}/][^\s(){QUOTES}]*", value):
         value = '"' + re.sub(f"[{QUOTES}]", r"\g<0>\g<0>", value) + '"'
     return f"{field}:{'=' * exact}{value}"
+
+
+def asks_for_marks(text: str) -> bool:
+    """Whether a query picks documents by `tag:`, and does not merely leave some out by it."""
+    found = lexemes(text, "tag".__eq__, typing=False)
+    before = ["", *(lexeme.value for lexeme in found)]
+    return any(
+        each.field and not each.excluded and word not in ("NOT", "ANDNOT")
+        for word, each in zip(before, found, strict=False)
+    )
 
 
 def make_filter(field: str, value: str, exact: bool) -> Query:

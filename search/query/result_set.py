@@ -7,9 +7,9 @@ import numpy as np
 
 from repository.analysis.analyser import analysed_words
 from repository.collection import Collection
-from repository.counting import counted
 from repository.documents import Document, Entry, entry_of
 from repository.queries import EVERYTHING, Query
+from search.query.wording import counted_matches
 
 MAX_HELD = 20_000  # of more documents than this, a sample's words are held and the others' are streamed
 
@@ -56,11 +56,7 @@ class ResultSet:
 
     def count_text(self) -> str:
         """Such as "50 of 60 documents", or "3 documents and 7 partial matches"."""
-        full = f"{self.full_count:,} of " * (self.full_count < self.total) + counted(self.total, "document")
-        if not (count := len(self.missing)):
-            return full
-        partial = f"{count} partial {'match' if count == 1 else 'matches'}"
-        return f"{full} and {partial}" if self.total else partial
+        return counted_matches(self.full_count, self.total, len(self.missing))
 
     def by_date(self, indices: Iterable[int]) -> list[int]:
         """Some documents, newest first. Those without a date come last."""

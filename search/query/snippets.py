@@ -28,6 +28,7 @@ from search.query.hits import Span, find_phrases, hits, merged_spans, runs, text
 from search.query.places import place_at
 
 _LEAD, _LENGTH = 50, 200  # characters before the first hit, and in all
+_MAX_CLOSING = 10  # characters of punctuation that a snippet keeps at the end of a text
 _NEAR = 20  # words within which hits share a snippet
 _FIRST_REGION, _GROWTH = 1500, 5  # characters analysed at first, and how many times more each time after
 _STOP_WORD_WEIGHT, _BOILERPLATE_WEIGHT, _QUOTED_WEIGHT = 1 / 16, 1 / 16, 0.6
@@ -57,7 +58,7 @@ def snippets(documents: Sequence[Document], query: Query, entries: Sequence[Entr
         regions = {at: _regions(each.text) for at, each in enumerate(documents) if at not in found}
         while pending := {at: span for at, spans in regions.items() if at not in found and (span := next(spans, None))}:
             found |= _in_regions(documents, pending, phrases)
-    return [found.get(at) or _opening(document) for at, document in enumerate(documents)]
+    return [found.get(at) or opening(document) for at, document in enumerate(documents)]
 
 
 def _regions(text: str) -> Iterator[Span]:
@@ -148,26 +149,31 @@ def _around(
     shown = slice(*firsts.searchsorted((begin + first, begin + last + 1)))
     hit_ends = np.minimum(ends[np.minimum(lasts[shown] - begin, last)], high)
 
+    line, marked = marked_line(text, low, high, merged_spans(starts[firsts[shown] - begin], hit_ends))
+    return Snippet(line, marked, offset, *place_at(document, offset))
+
+
+def marked_line(text: str, low: int, high: int, spans: list[Span]) -> tuple[str, tuple[Span, ...]]:
+    """A span of a text on one line, with "…" where words were cut off, and where some spans within it now lie."""
     line, marked = "…" * any(map(str.isalnum, text[max(0, low - _LENGTH) : low][::-1])), []
-    for start, stop in merged_spans(starts[firsts[shown] - begin], hit_ends):
+    for start, stop in spans:
         line += _SPACES.sub(" ", text[low:start])
         hit = _SPACES.sub(" ", text[start:stop])
         marked.append((len(line), len(line) + len(hit)))
         line, low = line + hit, stop
-    is_whole = len(text) - high < 10 and not any(map(str.isalnum, text[high:]))
-    line += _SPACES.sub(" ", text[low:].rstrip() if is_whole else f"{text[low:high]}…")
-    return Snippet(line, tuple(marked), offset, *place_at(document, offset))
+    is_whole = len(text) - high < _MAX_CLOSING and not any(map(str.isalnum, text[high:]))
+    return line + _SPACES.sub(" ", text[low:].rstrip() if is_whole else f"{text[low:high]}…"), tuple(marked)
 
 
-def _opening(document: Document) -> Snippet:
+def opening(document: Document, length: int = _LENGTH) -> Snippet:
     """The start of the text without its boilerplate and quotations or, if that leaves nothing, with them."""
-    kept, at, room = [], 0, 10 * _LENGTH
+    kept, at, room = [], 0, 10 * length
     for zone in sorted(zone for zone in document.zones if zone.kind != "heading"):
         if room > 0 and (part := document.text[at : min(zone.start, at + room)].strip()):
             kept.append(part)
             room -= len(part)
         at = max(at, zone.end)
     kept.append(document.text[at : at + max(room, 0)])
-    line = " ".join(" ".join(kept).split()) or " ".join(document.text[: 10 * _LENGTH].split())
-    end = next(pieces(line, _LENGTH))[1]
+    line = " ".join(" ".join(kept).split()) or " ".join(document.text[: 10 * length].split())
+    end = next(pieces(line, length))[1]
     return Snippet(line[:end] + "…" * (end < len(line)), (), 0, *place_at(document, 0))

@@ -4,11 +4,13 @@ import random
 
 import pytest
 
-from repository.documents import Document
+from repository.analysis.analyser import terms
+from repository.documents import Document, Zone
 from repository.queries import Phrase
+from search.query.hits import hits
 from search.query.parser import parse
 from search.query.result_set import results_of_documents
-from search.query.snippets import hits, snippets
+from search.query.snippets import snippets
 from tests.repository.oracle import matches, random_document, random_query
 
 
@@ -76,3 +78,33 @@ def test_random_documents_have_hits_exactly_when_they_match():
                 assert bool(snippet.hits) == matches(query, Document("", "", document.text, language=document.language))
                 assert "\n" not in snippet.text
                 assert all(word and word == word.strip() for word in marked(snippet))
+
+
+def test_words_with_one_hash_are_not_confused():
+    assert len(set(terms(["plumless", "buckeroo"]).tolist())) == 1
+    filler = " stone" * 400
+    snippet = snippet_of(Document("", "", f"plumless{filler} buckeroo{filler}"), "buckeroo")
+    assert (marked(snippet), snippet.offset) == (["buckeroo"], 9 + len(filler))
+    assert hits(Document("", "", "plumless"), parse("buckeroo")) == []
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"), [("invoices", "exportInvoice"), ("invo*", "exportInvoice"), ("2750", "2,750")]
+)
+def test_a_word_inside_another_is_marked(query, expected):
+    assert marked(snippet_of(Document("", "", "Call exportInvoice for 2,750 of 12,750 euros."), query)) == [expected]
+
+
+def test_boilerplate_is_shown_only_where_the_hit_is_nowhere_else():
+    document = Document("", "Plants", "Home Fern Shop\nA fern likes shade.", zones=(Zone(0, 14, "boilerplate"),))
+    assert snippet_of(document, "fern").text == "…A fern likes shade."
+    assert snippet_of(document, "plants").text == "A fern likes shade."
+    assert marked(snippet_of(document, "shop")) == ["Shop"]
+
+
+@pytest.mark.parametrize(
+    ("about", "place"),
+    [({"type": "pptx"}, "slide 2"), ({"type": "xlsx", "fields": {"sheets": ("A", "Costs")}}, "sheet Costs"), ({}, "")],
+)
+def test_a_hit_names_its_place(about, place):
+    assert snippet_of(Document("", "", "moss\ffern", **about), "fern").place == place

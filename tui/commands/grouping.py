@@ -41,9 +41,11 @@ def search(
     exact: Annotated[bool, typer.Option("--exact", help="Require every word, and correct none.")] = False,
     sort: Annotated[Literal["relevance", "date"], typer.Option(help="By date, the newest come first.")] = "relevance",
     facets: Facets = None,
+    paths: Annotated[bool, typer.Option("--paths", help="Keep local paths in the export of a tag: query.")] = False,
 ) -> None:
     """Print the groups that a query's matches fall into."""
     from repository.catalog import open_collection
+    from search.query.filters import asks_for_marks
     from search.query.lookup import look_up
     from search.query.result_reader import ResultReader
 
@@ -53,7 +55,11 @@ def search(
     if as_list and choices.export:
         raise UsageError("--export writes groups, so it cannot go with --list.")
     text = " ".join(query or ())
-    limit = (choices.asked_limit or None) if locations else limit_of(choices.asked_limit, None if as_list else text)
+    handover = bool(choices.export) and asks_for_marks(text)
+    if paths and not handover:
+        raise UsageError("--paths goes with --export and a tag: query. Other exports have their paths anyway.")
+    wants_all = locations or handover
+    limit = (choices.asked_limit or None) if wants_all else limit_of(choices.asked_limit, None if as_list else text)
     with progress_bars() as progress:
         opened = open_collection(collection, progress=progress)
     with closing(opened):
@@ -63,7 +69,7 @@ def search(
         elif as_list:
             show_list(ResultReader(results, opened), as_json, facets or ())
         else:
-            show(results, choices, as_json, opened, facets or ())
+            show(results, choices, as_json, opened, facets or (), handover, paths)
 
 
 @commands.command()

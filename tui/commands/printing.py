@@ -26,8 +26,10 @@ def show(
     as_json: bool,
     collection: "Collection | None" = None,
     facet_names: Sequence[str] = (),
+    handover: bool = False,
+    paths: bool = False,
 ) -> None:
-    """Groups a result set and prints it."""
+    """Groups a result set and prints it. With `handover` an export is for a colleague, and has local `paths` only if asked."""
     from search.exploration import explore
     from search.query.result_reader import ResultReader
     from search.report import report
@@ -40,7 +42,7 @@ def show(
     if choices.export:
         from tui.exports.formats import write_export
 
-        write_export(exploration, choices.export, choices.depth)
+        write_export(exploration, choices.export, choices.depth, range(len(results)) if handover else None, paths)
     if as_json:
         print_json(report(exploration, choices.depth, facets))
     elif len(results):

@@ -1,12 +1,13 @@
 """Picks an export's format by the file's suffix, and writes the file whole or not at all."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from repository.errors import AlphacutError, UsageError
 from repository.replacing import replacing
+from tui.exports.handover import handed_over, restricted
 from tui.exports.markdown import as_markdown
 from tui.exports.page import as_page
 from tui.exports.recognition import is_replaceable, with_checksum
@@ -21,6 +22,7 @@ FORMATS: dict[str, Callable[[dict[str, Any]], str]] = {
     ".csv": as_csv,
     ".json": lambda report: f"{json.dumps(report)}\n",
 }
+_FOR_PEOPLE = (".html", ".md")
 
 
 def check_export_path(path: Path) -> None:
@@ -36,12 +38,22 @@ def check_replaceable(path: Path) -> None:
         raise UsageError(f"{path} exists, and is no earlier export or has been edited. To replace it, add --force.")
 
 
-def write_export(exploration: "Exploration", path: Path, depth: int = 1) -> None:
-    """Writes `depth` levels of groups, in place of any file that is there."""
+def write_export(
+    exploration: "Exploration", path: Path, depth: int = 1, only: Iterable[int] | None = None, paths: bool = False
+) -> None:
+    """Writes `depth` levels of groups, in place of any file that is there.
+
+    `only` picks some documents to hand over. A page or Markdown file of them shows local paths only with `paths`.
+    """
     from search.report import report
 
     check_export_path(path)
-    write_whole(path, FORMATS[path.suffix.lower()](report(exploration, depth)))
+    suffix, data = path.suffix.lower(), report(exploration, depth)
+    if only is not None:
+        data = restricted(data, {exploration.results.entries[index].id for index in only})
+        if suffix in _FOR_PEOPLE:
+            data = handed_over(data, exploration.reader, paths)
+    write_whole(path, FORMATS[suffix](data))
 
 
 def write_whole(path: Path, text: str) -> None:

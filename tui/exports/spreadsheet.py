@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from tui.exports.outline import Section, sections
+from tui.plain import line
 
-_COLUMNS = "group", "level", "membership", "id", "title", "location", "snippet"
+_COLUMNS = "group", "level", "membership", "id", "title", "location", "snippet", "author", "date", "tags", "note"
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
@@ -24,7 +25,8 @@ def as_csv(report: dict[str, Any]) -> str:
 def _rows(section: Section, above: list[str]) -> Iterator[list[object]]:
     path = [*above, section.label]
     for each in section.documents:
-        texts = map(_text, (each.id, each.title, each.location, each.snippet))
+        snippet, marks = "".join(passage.text for passage in each.passages), (", ".join(each.tags), line(each.note))
+        texts = map(_text, (each.id, each.title, each.location, snippet, each.authors, each.date, *marks))
         yield [_text(" > ".join(path)), len(path), each.membership, *texts]
     for child in section.children:
         yield from _rows(child, path)

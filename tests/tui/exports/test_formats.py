@@ -52,7 +52,7 @@ def test_the_page_holds_every_group_and_runs_nothing(tmp_path, method):
     explored = exploration(method=method)
     write_export(explored, tmp_path / "a.HTML", depth=2)
     page = check_page((tmp_path / "a.HTML").read_text(encoding="utf-8"))
-    assert [label.text for label in page.select("svg text")] == [group.label for group in explored.groups]
+    assert [label.text for label in page.select("svg.map text")] == [group.label for group in explored.groups]
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")

@@ -1,0 +1,31 @@
+"""Which spellings are one person."""
+
+import random
+
+import pytest
+
+from search.people import byline, merge_people
+
+ANN = ["Ann Lée <ann@a.test>", "ANN@A.test", '"Lee, Ann" <lee@b.test>', "Ann B. Lee", "annie <ann+list@a.test>"]
+OTHERS = ["Ann <ann@c.test>", "Ann <ann@d.test>", "Bo Lee <bo@a.test>", "Ann", "李明"]
+SERVICE = [f"{name} Roe <notices@forge.test>" for name in ("Cy", "Di", "Ed", "Flo")]
+
+
+def test_spellings_merge_in_any_order_and_others_stay_apart():
+    for seed in range(20):
+        spellings = random.Random(seed).sample(ANN + OTHERS + SERVICE, k=len(ANN + OTHERS + SERVICE))
+        shown = merge_people({spelling: 1 + (spelling == ANN[0]) + 9 * (spelling == ANN[1]) for spelling in spellings})
+        assert shown == dict.fromkeys(ANN, ANN[0]) | {each: each for each in OTHERS + SERVICE}
+
+
+def test_a_person_is_followed_through_a_shared_address_by_name():
+    shown = merge_people(dict.fromkeys(SERVICE, 1) | {"Cy Roe <cy@a.test>": 2})
+    assert shown[SERVICE[0]] == "Cy Roe <cy@a.test>" != shown[SERVICE[1]]
+
+
+@pytest.mark.parametrize(
+    ("authors", "expected"),
+    [((), ""), (("a@b.test",), "a@b.test"), (("Ann <a@b.test>", "Bo"), "Ann and Bo"), ("ABC", "A and others")],
+)
+def test_byline(authors, expected):
+    assert byline({"author": tuple(authors)}) == expected
