@@ -1,16 +1,14 @@
 """Translates phrases and filters for a foreign index, whose own analysers decide what a word matches."""
 
 import json
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 
-from repository.analysis.tokens import fold
 from repository.errors import UsageError
 from repository.fields import BUILT_IN
 from repository.index.opensearch.cluster import Cluster, Json
 from repository.index.opensearch.foreign_fields import ForeignFields
+from repository.index.opensearch.patterns import MAX_PATTERN, any_accents, containing, literal
 from repository.index.opensearch.translation import ALL_EXPANSIONS, MATCH_ALL, MATCH_NONE, Leaf, any_of, any_term
 from repository.queries import Dates, Filter, OneOf, Phrase
 
@@ -18,7 +16,6 @@ TYPE = "record"
 """The type of every document of a foreign index."""
 DAY_FORMAT = "uuuu-MM-dd"
 _TITLE_WEIGHT = 2
-_MAX_PATTERN = 1000  # the cluster's own limit
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,7 @@ class ForeignQueries:
             return [whole]
         # For a lone word, `match_phrase_prefix` makes a clause of each expansion, and so fails on a short prefix.
         if len(phrase.words) == 1 or self._is_dropped(field, phrase.words[:-1]):
-            start = phrase.words[-1][:_MAX_PATTERN]
+            start = phrase.words[-1][:MAX_PATTERN]
             return [whole, {"prefix": {field: {"value": start, "case_insensitive": True}}}]
         return [{"match_phrase_prefix": {field: {"query": words, "max_expansions": ALL_EXPANSIONS}}}]
 
@@ -78,13 +75,13 @@ class ForeignQueries:
 
     def _with_accents(self, field: str, phrase: Phrase) -> list[Json]:
         """A query's words have lost their accents and the marks between them, which the index may have kept."""
-        patterns = list(map(_any_accents, phrase.words))
+        patterns = list(map(any_accents, phrase.words))
         patterns[-1] += ".*" * phrase.prefix
         spellings: list[Json] = []
-        if len(joined := "[_.:'’]".join(patterns)) <= _MAX_PATTERN:
+        if len(joined := "[_.:'’]".join(patterns)) <= MAX_PATTERN:
             rewrite = "constant_score" if phrase.prefix else "top_terms_blended_freqs_50"
             spellings.append({"regexp": {field: {"value": joined, "rewrite": rewrite}}})
-        if len(patterns) > 1 and max(map(len, patterns)) <= _MAX_PATTERN and field in self.fields.with_positions:
+        if len(patterns) > 1 and max(map(len, patterns)) <= MAX_PATTERN and field in self.fields.with_positions:
             each = ({"regexp": {field: {"value": pattern, "rewrite": "top_terms_200"}}} for pattern in patterns)
             spellings.append({"span_near": {"clauses": [{"span_multi": {"match": one}} for one in each], "slop": 0}})
         return spellings
@@ -101,7 +98,7 @@ class ForeignQueries:
         if field == "date" and self.fields.date:
             return any_of([self(Dates(day, day), False) for day in values])
         if field == "site" and values:
-            return any_of([self._url_like(rf"[^/]*://([^/]*\@)?{_literal(host)}([:/?].*)?", field) for host in values])
+            return any_of([self._url_like(rf"[^/]*://([^/]*\@)?{literal(host)}([:/?].*)?", field) for host in values])
         if field == "path" and values:
             return any_term(self._url_field(field), values)
         return any_term(self.fields.keywords[field], values) if field in self.fields.keywords else MATCH_NONE
@@ -109,7 +106,7 @@ class ForeignQueries:
     def _filter(self, condition: Filter) -> Json:
         field, value = condition.field, condition.value
         if field == "site":
-            host, slash, path = map(_literal, value.partition("/"))
+            host, slash, path = map(literal, value.partition("/"))
             rest = f"/{path}.*" if slash else "([/?].*)?"
             return self._url_like(rf"[^/]*://([^/]*[.\@])?{host}(:[0-9]+)?{rest}", field)
         if field == "type":
@@ -119,11 +116,11 @@ class ForeignQueries:
         if field != "path" and field not in self.fields.keywords:
             return MATCH_NONE
         own = self._url_field(field) if field == "path" else self.fields.keywords[field]
-        wildcards = {"*": ".*", "?": ".", " ": " "}
-        pattern = "".join(
-            wildcards.get(part) or _any_accents(fold(part)) for part in re.findall(r"[*? ]|[^*? ]+", value)
-        )
-        return {"regexp": {own: {"value": f".*{pattern}.*", "case_insensitive": True}}}
+        as_typed = "*{}*".format(value.replace("\\", "\\\\"))
+        spellings: list[Json] = [{"wildcard": {own: {"value": as_typed, "case_insensitive": True}}}]
+        if len(pattern := containing(value)) <= MAX_PATTERN:
+            spellings.append({"regexp": {own: {"value": pattern, "case_insensitive": True}}})
+        return any_of(spellings)
 
     def _url_field(self, filter_name: str) -> str:
         return _needed(self.fields.filtered_url, f"{filter_name}: needs a --url-field of the type keyword.")
@@ -146,28 +143,3 @@ def _needed(field: str, message: str) -> str:
     if not field:
         raise UsageError(message)
     return field
-
-
-def _literal(text: str) -> str:
-    return re.sub(r"(\W)", r"\\\1", text)
-
-
-def _any_accents(word: str) -> str:
-    """A regular expression for the spellings that fold to a word."""
-
-    def letter(found: re.Match[str]) -> str:
-        if found[0] == "ss":
-            return "(ss|ß)"
-        return f"[{found[0]}{others}]" if (others := _accented().get(found[0])) else _literal(found[0])
-
-    return re.sub("ss|.", letter, word)
-
-
-@cache
-def _accented() -> dict[str, str]:
-    """For each plain Latin or Greek letter, the small letters that fold to it."""
-    letters: dict[str, str] = {}
-    for letter in map(chr, [*range(0xC0, 0x220), *range(0x3AC, 0x3CF), *range(0x1EA0, 0x1EFA)]):
-        if letter.islower() and (plain := fold(letter)) != letter:
-            letters[plain] = letters.get(plain, "") + letter
-    return letters

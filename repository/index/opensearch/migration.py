@@ -4,12 +4,14 @@ It works in place, a record at a time. The mapping changes first, after which ea
 record then says which version wrote it, so any machine can finish what a killed one began, or help a running one.
 """
 
+from copy import copy
+
 from repository.batching import batched_by_size
 from repository.errors import AlphacutError
 from repository.index.opensearch import records, schema
 from repository.index.opensearch.analysing import prepare
 from repository.index.opensearch.bulk import bulk
-from repository.index.opensearch.cluster import WRITE_RETRY_SECONDS, Cluster, Json
+from repository.index.opensearch.cluster import PAGE_SIZE, WRITE_RETRY_SECONDS, Cluster, Json
 from repository.index.opensearch.failures import ClusterError
 from repository.index.opensearch.link import IndexLink
 from repository.progress import Progress
@@ -24,7 +26,8 @@ def migrate(cluster: Cluster, link: IndexLink, progress: Progress) -> None:
     is_current = schema.is_current(cluster, link)
     if is_current and not cluster.count(OUTDATED):
         return
-    before, cluster.retry_seconds = cluster.retry_seconds, WRITE_RETRY_SECONDS
+    cluster = copy(cluster)  # so that searches keep their own patience
+    cluster.retry_seconds = WRITE_RETRY_SECONDS
     try:
         if not is_current:
             cluster.request("PUT", f"/{link.write_alias}/_mapping", schema.mapping(link))
@@ -38,8 +41,6 @@ def migrate(cluster: Cluster, link: IndexLink, progress: Progress) -> None:
             f"The index {link.index} is from an earlier alphacut, and cannot be searched until a user who may write "
             f"to it has run `alphacut update` with this release. `export` works meanwhile. {error}"
         ) from None
-    finally:
-        cluster.retry_seconds = before
 
 
 def reindex(cluster: Cluster, link: IndexLink, query: Json, task: str, progress: Progress) -> None:
@@ -47,7 +48,7 @@ def reindex(cluster: Cluster, link: IndexLink, query: Json, task: str, progress:
     body = {"query": query, "_source": ["owner", "item", *records.DOCUMENT_PARTS], "seq_no_primary_term": True}
     hits, total = cluster.hits(body, page_size=DOCUMENTS_AT_ONCE)
     done = 0
-    for batch in batched_by_size(hits, lambda hit: len(hit["_source"]["text"]) + 1000, _BATCH_CHARACTERS):
+    for batch in batched_by_size(hits, lambda hit: len(hit["_source"]["text"]), _BATCH_CHARACTERS, PAGE_SIZE):
         documents = [records.document_of(hit["_source"]) for hit in batch]
         actions = [
             records.index_action(document, analysed, hit["_source"]["owner"], hit["_source"]["item"], hit)[1]

@@ -8,7 +8,7 @@ import pytest
 from repository import catalog, upkeep
 from repository.errors import AlphacutError, UsageError
 from repository.progress import SILENT
-from repository.queries import EVERYTHING, And, Dates, Filter, Maybe, OneOf, Phrase
+from repository.queries import EVERYTHING, And, Dates, Filter, Maybe, Not, OneOf, Or, Phrase
 from tests.repository.cluster import ask, connect
 from tests.repository.filling import found
 
@@ -81,7 +81,7 @@ def test_a_short_prefix_stands_for_any_number_of_words(index, analyser):
 @pytest.fixture
 def posts(index):
     rows = [
-        (["Zoë Ash", "Bo Lind"], "2020-01-31T23:30:00Z", "https://me:secret@a.example.org/1"),
+        (["Zoë Åsh", "Bo Lind"], "2020-01-31T23:30:00Z", "https://me:secret@a.example.org/1"),
         ("Bo Lind", "2020-02-01T00:00:00Z", "https://example.org/2"),
     ]
     for number, (authors, day, url) in enumerate(rows):
@@ -98,7 +98,7 @@ def ids(collection, query):
 
 def test_its_keyword_fields_and_dates_are_filtered_counted_and_exported_without_logins(posts):
     assert {"author", "meta_type", "date", "site"} <= posts.field_names()
-    assert posts.facet(EVERYTHING, "author") == {"Bo Lind": 2, "Zoë Ash": 1}
+    assert posts.facet(EVERYTHING, "author") == {"Bo Lind": 2, "Zoë Åsh": 1}
     assert posts.facet(Phrase(("1",)), "date") == {"2020-02-01": 1}
     assert posts.facet(EVERYTHING, "site") == {"a.example.org": 1, "example.org": 1}
     assert posts.facet(EVERYTHING, "thread") == {}
@@ -106,8 +106,9 @@ def test_its_keyword_fields_and_dates_are_filtered_counted_and_exported_without_
     for query in (
         Filter("author", "zoe a"),
         Filter("site", "a.example.org"),
+        Not(Or((Filter("path", "org/2"), Filter("path", "a long path " * 20)))),
         Dates("0000-01-01", "2020-01-31"),
-        *(OneOf(field, (value,)) for field, value in [("author", "Zoë Ash"), ("key", key), ("uid", "0")]),
+        *(OneOf(field, (value,)) for field, value in [("author", "Zoë Åsh"), ("key", key), ("uid", "0")]),
         *(OneOf(field, (value,)) for field, value in [("site", "a.example.org"), ("date", "2020-01-31")]),
     ):
         assert ids(posts, query) == ["0"], query
