@@ -12,6 +12,7 @@ from search.query.ranking import Ranker, Ranking
 from search.query.result_set import ResultSet, chronological, held_entries
 from search.query.scope import CollectionScope
 from search.query.stop_words import with_optional_stop_words
+from search.query.unspaced import with_unspaced_words_apart
 
 Sort = Literal["relevance", "date"]
 
@@ -65,11 +66,15 @@ def _forgiven(
     collection: Collection, parsed: ParsedQuery, scope: CollectionScope, prefix_last: bool
 ) -> tuple[Clauses, str | None]:
     """The clauses with stop words optional and slips corrected, and the corrected text if there were any."""
-    clauses = with_optional_stop_words(collection, parsed.clauses)
+
+    def loosened(parsed: ParsedQuery) -> Clauses:
+        return with_optional_stop_words(collection, with_unspaced_words_apart(collection, parsed.clauses))
+
+    clauses = loosened(parsed)
     if not (corrections := spelling.corrections(collection, parsed, clauses)):
         return clauses, None
     corrected = spelling.respelled(parsed, corrections, quotes=False)
-    clauses = with_optional_stop_words(collection, parse_query(corrected, scope, prefix_last=prefix_last).clauses)
+    clauses = loosened(parse_query(corrected, scope, prefix_last=prefix_last))
     return spelling.keeping_typed_words(clauses, corrections), corrected.strip()
 
 

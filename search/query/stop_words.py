@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from repository.analysis.stop_words import LISTED, stop_words
+from repository.analysis.tokens import UNSPACED
 from repository.collection import Collection
 from repository.queries import EVERYTHING, And
 from search.query.clauses import Clauses, Term, wanted_phrases
@@ -27,16 +28,15 @@ def _freed(term: Term, stop: frozenset[str], capitals_mean_nothing: bool) -> Ter
     """An option such as `-d` is no stop word, nor is an abbreviation such as `IT` or the letter in `vitamin D`."""
     words = term.phrase.words
     is_abbreviation = term.text.isupper() and term.text != "I" and not capitals_mean_nothing
-    is_one_word = len(words) == 1 or any(mark in term.text for mark in "'’")
-    if term.phrase.prefix or term.text.startswith("-") or is_abbreviation or not is_one_word:
+    if term.phrase.prefix or term.text.startswith("-") or is_abbreviation:
         return term
-    # What an apostrophe joins to a word, as in "Ann's" and "l'eau", is not required either.
-    kept = [at for at, word in enumerate(words) if word not in stop]
-    if not kept:
-        return replace(term, required=False)
-    if term.alternatives:
-        return term
-    return replace(term, phrase=replace(term.phrase, words=words[kept[0] : kept[-1] + 1]))
+    has_apostrophe = any(mark in term.text for mark in "'’")
+    if not (kept := [at for at, word in enumerate(words) if word not in stop]):
+        is_compound = len(words) > 1 and not (has_apostrophe or UNSPACED.search(term.text))  # such as "to-do"
+        return replace(term, required=is_compound)
+    if has_apostrophe and not term.alternatives:  # what it joins on, as in "Ann's" and "l'eau", is not required either
+        return replace(term, phrase=replace(term.phrase, words=words[kept[0] : kept[-1] + 1]))
+    return term
 
 
 def _language(collection: Collection, words: set[str]) -> str:

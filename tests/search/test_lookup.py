@@ -69,6 +69,17 @@ def test_which_words_are_stop_words(query, total):
     assert answer(query).total == total
 
 
+def test_a_question_without_spaces_is_split_unless_a_document_has_it_whole():
+    put(
+        [
+            Document(str(n), "", text, language="ja")
+            for n, text in enumerate(["大阪の予算案", "予算は大阪で", "東京の予算"])
+        ]
+    )
+    assert found("大阪の予算") == {"0": ()}
+    assert found("大阪の予算はどれですか") == {"0": (), "1": (), "2": ("大阪",)}
+
+
 def test_stop_words_are_those_of_the_collection_s_languages():
     put([Document("es", "", "Bomba solar", language="es"), "die casting", "casting vote"])
     assert answer("una bomba para la solar").total == answer("die casting").total == 1

@@ -29,7 +29,7 @@ def show(
     handover: bool = False,
     paths: bool = False,
 ) -> None:
-    """Groups a result set and prints it. With `handover` an export is for a colleague, and has local `paths` only if asked."""
+    """Groups a result set and prints it. `handover` makes an export one for a colleague, with local `paths` or not."""
     from search.exploration import explore
     from search.query.result_reader import ResultReader
     from search.report import report

@@ -42,7 +42,8 @@ def test_an_edit_inside_an_export_shows(tmp_path):
     ],
 )
 def test_other_files_are_not(tmp_path, name, text):
-    assert is_replaceable(path := tmp_path / name)
+    path = tmp_path / name
+    assert is_replaceable(path)
     path.touch()
     assert is_replaceable(path)
     path.write_text(text)
