@@ -88,7 +88,10 @@ class Manifest:
     def refuse(self, location: str, skip: Skipped) -> None:
         """Notes that one of an item's documents could not be kept after all."""
         self._database.rows(
-            f"INSERT INTO skipped VALUES ({TEXT}, {TEXT}, {TEXT})", location, skip.location, skip.reason
+            f"INSERT INTO skipped (item, location, reason) VALUES ({TEXT}, {TEXT}, {TEXT})",
+            location,
+            skip.location,
+            skip.reason,
         )
         self._database.rows(f"UPDATE items SET documents = documents - 1 WHERE location = {TEXT}", location)
 
@@ -120,7 +123,7 @@ class Manifest:
             f"DELETE FROM skipped WHERE item = {TEXT}", ([i.location] for i in items if not i.continued)
         )
         skips = ((item.location, skip.location, skip.reason) for item in items for skip in item.skipped)
-        self._database.each(f"INSERT INTO skipped VALUES ({TEXT}, {TEXT}, {TEXT})", skips)
+        self._database.each(f"INSERT INTO skipped (item, location, reason) VALUES ({TEXT}, {TEXT}, {TEXT})", skips)
 
     def forget(self, locations: Iterable[str]) -> None:
         self._database.each(f"DELETE FROM items WHERE location = {TEXT}", zip(locations))
