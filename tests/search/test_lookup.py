@@ -12,7 +12,7 @@ from tests.repository.filling import put
 
 
 def answer(text, limit=100, **options):
-    with closing(open_collection("default", create=True)) as collection:
+    with closing(open_collection("default")) as collection:
         return look_up(collection, text, limit, **options)
 
 
@@ -116,6 +116,7 @@ def test_the_word_being_typed_is_corrected_only_if_it_starts_none():
 
 
 def test_when_nothing_matches():
+    put([])
     assert "alphacut add" in answer("fern").notes[0]
     put(["memory barrier", "allocation", "fern"])
     assert answer('"memory barier" type:text').notes[0].endswith('Did you mean: "memory barrier" type:text')
