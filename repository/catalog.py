@@ -9,13 +9,15 @@ from pathlib import Path
 
 from repository.collection import Collection
 from repository.errors import AlphacutError, UsageError
-from repository.index.opensearch.link import Link, link_of
+from repository.index.opensearch.link import IndexLink, link_of
 from repository.index.whoosh.store import LocalStore
 from repository.progress import SILENT, Progress
-from repository.store.database import FILE, Database
+from repository.store.database import Database
 from repository.store.locks import sole_writer
 from repository.store.manifest import Manifest
-from repository.writer import DocumentStore, Writer
+from repository.store.marks import Marks
+from repository.store.migrations import FILE, create_store, open_store
+from repository.writer import DocumentStore, Writer, marked_in
 
 _NAME = re.compile(r"\w(?:[\w .-]{0,62}\w)?")
 
@@ -51,19 +53,19 @@ def collection_names() -> list[str]:
     return sorted(folder.name for folder in folders if _NAME.fullmatch(folder.name))
 
 
-def open_collection(name: str, *, create: bool = False, progress: Progress = SILENT) -> Collection:
+def open_collection(name: str, *, progress: Progress = SILENT) -> Collection:
     """For searching. `progress` hears of it when a search has to heal the index first."""
-    folder = _created(name, progress) if create else existing_folder(name)
+    folder = existing_folder(name)
     if link := link_of(folder):
         from repository.index.opensearch.collection import RemoteCollection
 
-        return RemoteCollection(folder, link)
+        return RemoteCollection(folder, link, progress)
     from repository.index.whoosh.collection import LocalCollection
 
-    return LocalCollection(folder, progress)
+    return LocalCollection(open_store(folder, progress), progress)
 
 
-def link_collection(name: str, link: Link, progress: Progress) -> None:
+def link_collection(name: str, link: IndexLink, progress: Progress) -> None:
     """Ties a collection, which may be new, to an OpenSearch index."""
     folder = _created(name, progress)
     with sole_writer(folder, progress):
@@ -74,18 +76,29 @@ def link_collection(name: str, link: Link, progress: Progress) -> None:
 def writing(name: str, progress: Progress, *, create: bool = True) -> Iterator[Writer]:
     """For changing a collection, once any other process has finished doing so. Searches go on meanwhile."""
     folder = _created(name, progress) if create else existing_folder(name)
-    with sole_writer(folder, progress), closing(Database(existing_folder(name))) as database:
-        store = _store(database)
-        store.commit(progress, finished=True)
-        yield Writer(database, store, progress)
-        store.commit(progress, finished=True)
+    with (
+        sole_writer(folder, progress),
+        closing(open_store(existing_folder(name), progress, for_writing=True)) as database,
+    ):
+        writer = Writer(database, _store(database), progress)
+        writer.finish()  # the work of a command that was killed
+        yield writer
+        writer.finish()
 
 
 @contextmanager
-def inspecting(name: str) -> Iterator[tuple[Manifest, DocumentStore]]:
+def inspecting(name: str, progress: Progress = SILENT) -> Iterator[tuple[Manifest, DocumentStore]]:
     """For reading a collection's sources and documents, without its lock."""
-    with closing(Database(existing_folder(name))) as database:
+    with closing(open_store(existing_folder(name), progress)) as database:
         yield Manifest(database), _store(database)
+
+
+def marked_count(name: str, source: str | None = None) -> int:
+    """How many documents would lose their marks if a source were removed, or with None the collection deleted."""
+    if source is None:
+        return len(Marks(existing_folder(name)).everything())
+    with closing(open_store(existing_folder(name), SILENT)) as database:
+        return len(marked_in(database, source))
 
 
 def delete_collection(name: str, progress: Progress = SILENT) -> None:
@@ -111,7 +124,6 @@ def _created(name: str, progress: Progress) -> Path:
     folder = collection_folder(name)
     if (folder / FILE).exists():
         return folder
-    # Only the owner may write here, since Whoosh unpickles what it opens.
     data_folder().mkdir(0o700, parents=True, exist_ok=True)
     folder.parent.mkdir(0o700, exist_ok=True)
     with sole_writer(folder, progress):
@@ -119,7 +131,7 @@ def _created(name: str, progress: Progress) -> Path:
             return folder
         draft = _emptied(folder.with_name(f".{folder.name}.new"))
         draft.mkdir(0o700)
-        Database(draft, new=True).close()
+        create_store(draft)
         folder.mkdir(0o700, exist_ok=True)
         for stale in folder.glob(f"{FILE}-*"):
             stale.unlink()

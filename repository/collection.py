@@ -1,14 +1,27 @@
 """The one interface through which searches see a collection, wherever it is kept."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from repository.documents import Document, Entry
+from repository.store.marks import Marks
 
 if TYPE_CHECKING:  # it loads NumPy, which upkeep often does without
     from repository.queries import Query
+
+
+CACHE = "cache"
+REMOVED = Document("", "", "")
+
+
+def cache_folder(folder: Path) -> Path:
+    """A collection's cache. On a read-only disk it may not exist."""
+    with suppress(OSError):
+        (folder / CACHE).mkdir(exist_ok=True)
+    return folder / CACHE
 
 
 @dataclass(frozen=True)
@@ -21,13 +34,16 @@ class Matches:
 
 
 class Collection(Protocol):
-    """Safe to call from any thread."""
+    """Safe to call from any thread. Raises CollectionGone once the collection has been deleted."""
 
     name: str
 
     @property
     def cache(self) -> Path:
-        """A private folder for what can be computed again."""
+        """A private folder for what can be computed again. It is emptied when documents are removed or replaced."""
+
+    @property
+    def marks(self) -> Marks: ...
 
     def revision(self) -> str:
         """A value that changes whenever the documents do."""

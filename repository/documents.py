@@ -52,6 +52,9 @@ class Document:
     """Its lasting identity, through an edit, a move, and an export. Empty until a collection gives it one."""
     reader: str = ""
     """The name and version of the reader that made it."""
+    tags: tuple[str, ...] = ()
+    note: str = ""
+    """With `tags`, the user's marks, only on their way through an export. A collection keeps them apart."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +98,7 @@ def document_from_json(stored: Mapping[str, object]) -> Document:
     return replace(
         document,
         fields={name: tuple(values) for name, values in document.fields.items()},
+        tags=tuple(document.tags),
         zones=tuple(map(Zone._make, document.zones)),
         title_zones=tuple(map(Zone._make, document.title_zones)),
     )

@@ -42,13 +42,14 @@ DECLARED = {
         Field("keywords", ("keyword", "tags"), searched=True),
         Field("journal"),
         Field("doi", searched=True),
+        Field("time", shown=False),
         Field("sheets", shown=False),
     )
 }
 _CANONICAL = {alias: field.name for field in DECLARED.values() for alias in field.aliases}
 BUILT_IN = ("id", "uid", "parent", "path", "type", "lang", "date", "site", "folder")
 """The fields that `field_values` takes from a document's own attributes."""
-_RESERVED = {*BUILT_IN, "key", "title", "subject", "after", "before", "month", "tag", "like"}
+_RESERVED = {*BUILT_IN, "key", "title", "subject", "after", "before", "year", "month", "tag", "like"}
 
 
 def field_name(spelling: str) -> str:

@@ -7,14 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from repository.analysis import VERSION as VERSION
 from repository.analysis.languages import detect, stems
 from repository.analysis.segmentation import continuing
 from repository.analysis.stop_words import stop_words
 from repository.analysis.tokens import Tokens, fold, pieces, tokenise
 from repository.documents import Document, Zone
 
-VERSION = 2
-"""Raise it when the same document would be analysed differently: indexes are then made again."""
 WORD = np.dtype([("term", "<u4"), ("form", "<u4"), ("flags", "<u2")])
 """A word as grouping counts it: hashes of its stem and of its folded form, and the flags below. They need no shared
 vocabulary, but two words may share one, so nothing is matched by them. Word i is token i of `full_text(document)`."""

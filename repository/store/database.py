@@ -1,97 +1,64 @@
-"""A collection's SQLite file: its format and version, transactions, and errors as messages."""
+"""A connection to a SQLite file of a collection: transactions, and errors as messages."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager, suppress
 from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
-from repository.errors import AlphacutError
+from repository.errors import AlphacutError, CollectionGone
 
-FILE = "store.sqlite"
-FORMAT = 1
 TEXT = "CAST(? AS TEXT)"
 """Stands for a string in SQL. Strings are bound as bytes, since a file's name need not be valid Unicode."""
+RUINED = "Restore the file from a backup, or delete the collection and add its sources again."
 
-_RUINED = "Restore the file from a backup, or delete the collection and add its sources again."
-_SCHEMA = f"""
-PRAGMA page_size = 16384;
-PRAGMA auto_vacuum = INCREMENTAL;
-PRAGMA journal_mode = WAL;
-BEGIN;
-CREATE TABLE sources (
-    number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, kind TEXT NOT NULL,
-    settings TEXT NOT NULL, updated REAL);
-CREATE TABLE items (
-    location TEXT PRIMARY KEY, source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
-    stamp TEXT NOT NULL, documents INTEGER NOT NULL) WITHOUT ROWID;
-CREATE INDEX items_by_source ON items (source);
-CREATE TABLE skipped (
-    item TEXT NOT NULL REFERENCES items ON DELETE CASCADE, location TEXT NOT NULL, reason TEXT NOT NULL);
-CREATE INDEX skipped_by_item ON skipped (item);
+_BUSY_SECONDS = 60
+_CHECKPOINT_SECONDS = 5
+_SETTINGS = (
+    "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000;"
+    "PRAGMA journal_size_limit = 33554432; PRAGMA secure_delete = ON;"
+)
 
-CREATE TABLE documents (
-    number INTEGER PRIMARY KEY AUTOINCREMENT, item TEXT NOT NULL, id TEXT NOT NULL, title TEXT NOT NULL,
-    location TEXT NOT NULL, source TEXT NOT NULL, type TEXT NOT NULL, language TEXT NOT NULL, date TEXT NOT NULL);
-CREATE INDEX documents_by_item ON documents (item);
-CREATE INDEX documents_by_id ON documents (id, item);
-CREATE TABLE texts (
-    number INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, text TEXT NOT NULL, html TEXT NOT NULL);
-CREATE TABLE words (number INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, words BLOB NOT NULL);
-CREATE TABLE segments (
-    name TEXT PRIMARY KEY, first INTEGER NOT NULL, last INTEGER NOT NULL, count INTEGER NOT NULL,
-    weight INTEGER NOT NULL, modified INTEGER NOT NULL, size INTEGER NOT NULL, checksum INTEGER NOT NULL,
-    documents BLOB NOT NULL);
-CREATE TABLE state (revision TEXT NOT NULL);
-INSERT INTO state VALUES (lower(hex(randomblob(8))));
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+
+class CannotWrite(AlphacutError):
+    """The disk is full or read-only."""
 
 
 class Database:
-    """One connection, which threads take in turn."""
+    """One connection, which threads take in turn. It raises CollectionGone once its file has been deleted."""
 
-    def __init__(self, folder: Path, *, new: bool = False) -> None:
-        self.folder = folder
+    def __init__(self, path: Path) -> None:
+        self.path, self.folder = path, path.parent
+        self.is_copy = False
         self._lock = threading.RLock()
-        with self._explained(), ExitStack() as unless_opened:
+        self._file = self._file_identity()
+        with self._guarded():
             try:
-                self._connect("NORMAL", unless_opened)
+                self._connect("mode=rw")
             except sqlite3.OperationalError as error:
-                if not error.sqlite_errorname.startswith("SQLITE_IOERR_SHM"):
+                # Processes share the file through a second one beside it, which cannot be made on every disk.
+                if error.sqlite_errorname.startswith("SQLITE_IOERR_SHM"):
+                    self._connect("mode=rw", locking="EXCLUSIVE")
+                elif not os.access(self.folder, os.W_OK) and not Path(f"{path}-wal").exists():
+                    self._connect("immutable=1")
+                else:
                     raise
-                # Sharing the file takes a few pages of disk. Where there are none, one process can still open it.
-                unless_opened.close()
-                self._connect("EXCLUSIVE", unless_opened)
-            if new:
-                self._connection.executescript(_SCHEMA)
-            elif not self.value("PRAGMA user_version"):
-                raise AlphacutError(f"Cannot use {folder / FILE}: it holds no collection. {_RUINED}")
-            unless_opened.pop_all()
 
-    def _connect(self, locking: str, cleanup: ExitStack) -> None:
-        self._connection = sqlite3.connect(
-            self.folder / FILE, timeout=60, isolation_level=None, check_same_thread=False
-        )
-        cleanup.callback(self._connection.close)
-        self._connection.text_factory = methodcaller("decode", "utf-8", "surrogatepass")
-        self._connection.execute(f"PRAGMA locking_mode = {locking}")
-        version = self._connection.execute("PRAGMA user_version").fetchone()[0]
-        if version > FORMAT:
-            raise AlphacutError(
-                f"The collection {self.folder.name} has format {version}, and this alphacut reads up to {FORMAT}. "
-                "Upgrade alphacut to open it."
-            )
-        self._connection.executescript(
-            "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -16000;"
-            "PRAGMA journal_size_limit = 33554432; PRAGMA secure_delete = ON;"
-        )
+    @staticmethod
+    def create(path: Path, statements: Iterable[str], format: int) -> None:
+        layout = "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
+        with _explained(path), closing(sqlite3.connect(path)) as connection:
+            connection.executescript(f"{layout}; BEGIN; {';'.join(statements)}; PRAGMA user_version = {format}; COMMIT")
+
+    @property
+    def format(self) -> int:
+        return self.value("PRAGMA user_version")
 
     def rows(self, sql: str, *values: object) -> list[Any]:
-        with self._lock, self._explained():
+        with self._guarded():
             return self._connection.execute(sql, _bound(values)).fetchall()
 
     def value(self, sql: str, *values: object) -> Any:
@@ -99,13 +66,13 @@ class Database:
         return next(iter(self.rows(sql, *values)), [None])[0]
 
     def each(self, sql: str, rows: Iterable[Iterable[object]]) -> None:
-        with self._lock, self._explained():
+        with self._guarded():
             self._connection.executemany(sql, map(_bound, rows))
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[None]:
         """All that is read inside is of one moment. All that is written is on disk afterwards, or none of it."""
-        with self._lock, self._explained():
+        with self._guarded():
             if self._connection.in_transaction:
                 yield
                 return
@@ -117,28 +84,70 @@ class Database:
         """How many rows this connection has changed so far."""
         return self._connection.total_changes
 
-    def shrink(self) -> None:
-        """Gives the space of deleted rows back to the disk."""
-        with self._lock, self._explained():
-            self._connection.executescript("PRAGMA incremental_vacuum")
+    def shrink(self) -> bool:
+        """Frees the space of deleted rows, and empties the log that holds them. False if a reader prevents that."""
+        with self._guarded():
+            self._connection.executescript(f"PRAGMA incremental_vacuum; PRAGMA busy_timeout = {_CHECKPOINT_SECONDS}000")
+            try:
+                return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                self._connection.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS}000")
+
+    def switch_to_copy(self) -> None:
+        """From now on reads and writes a temporary copy, which goes when it is closed."""
+        with self._guarded(), closing(self._connection) as original:
+            self._connection = _connection("")
+            original.backup(self._connection)
+            self._connection.executescript(_SETTINGS)
+            self.is_copy = True
 
     def close(self) -> None:
         with self._lock:
             self._connection.close()
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _connect(self, options: str, locking: str = "NORMAL") -> None:
+        self._connection = _connection(f"{self.path.absolute().as_uri()}?{options}")
         try:
+            self._connection.executescript(f"PRAGMA locking_mode = {locking}; PRAGMA user_version; {_SETTINGS}")
+        except sqlite3.Error:
+            self._connection.close()
+            raise
+
+    def _file_identity(self) -> tuple[int, int] | None:
+        with suppress(FileNotFoundError):
+            status = self.path.stat()
+            return status.st_dev, status.st_ino
+        return None
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        if self._file is None or self._file_identity() != self._file:
+            raise CollectionGone(f"The collection {self.folder.name} was deleted.")
+        with self._lock, _explained(self.path):
             yield
-        except sqlite3.Error as error:
-            code = getattr(error, "sqlite_errorname", "")
-            if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-                advice = "Is the disk full? What was saved is safe, and the same command finishes the job."
-            elif code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                advice = _RUINED
-            else:
-                advice = ""
-            raise AlphacutError(f"Cannot use {self.folder / FILE}: {error}. {advice}".strip()) from error
+
+
+def _connection(address: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        address, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+    )
+    connection.text_factory = methodcaller("decode", "utf-8", "surrogatepass")
+    return connection
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        code, message = getattr(error, "sqlite_errorname", ""), f"Cannot use {path}: {error}."
+        if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            advice = "Is the disk full? What was saved is safe, and the same command finishes the job."
+            raise CannotWrite(f"{message} {advice}") from error
+        if code.startswith("SQLITE_READONLY"):
+            raise CannotWrite(message) from error
+        is_ruined = code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+        raise AlphacutError(f"{message} {RUINED}" if is_ruined else message) from error
 
 
 def _bound(values: Iterable[object]) -> list[object]:

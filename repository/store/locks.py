@@ -36,8 +36,13 @@ def writer_if_free(folder: Path) -> Iterator[bool]:
 
 
 def repairing(folder: Path) -> AbstractContextManager[object]:
-    """Held while the index is healed, so that searches wait for all of it."""
+    """Held while the index is healed or the store upgraded, so that searches wait for all of it."""
     return _lock(folder, "repair")
+
+
+def marking(folder: Path) -> AbstractContextManager[object]:
+    """Held while the file of marks is made."""
+    return _lock(folder, "marks")
 
 
 def _lock(folder: Path, purpose: str) -> "BaseFileLock":

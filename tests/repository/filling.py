@@ -28,4 +28,4 @@ def put(documents, name="default"):
 def found(text, name="default"):
     """The ids of the matches, best first."""
     with closing(open_collection(name)) as collection:
-        return [entry.id for entry in look_up(collection, text, None).entries]
+        return [entry.id for entry in look_up(collection, text, None, exact=True).entries]

@@ -10,7 +10,8 @@ import pytest
 from repository.catalog import collection_folder, collection_names, delete_collection, open_collection, writing
 from repository.errors import AlphacutError, UsageError
 from repository.progress import SILENT, Progress
-from repository.store.database import FILE, FORMAT
+from repository.store.migrations import FILE
+from repository.store.schema import FORMAT
 from tests.repository.filling import found, put
 
 
@@ -28,7 +29,7 @@ def test_collections_are_apart_and_can_be_listed_and_deleted():
 @pytest.mark.parametrize("name", ["", ".", "..", "../x", "a/b", "a\\b", ".hidden", "x" * 65, "a\n"])
 def test_a_name_cannot_be_a_path(name):
     with pytest.raises(UsageError, match="cannot name a collection"):
-        open_collection(name, create=True)
+        put([], name)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs file modes")

@@ -20,7 +20,9 @@ from tests.repository.filling import found, put
 @pytest.fixture(params=["embedded", "opensearch"])
 def collection(request):
     if request.param == "embedded":
-        with closing(catalog.open_collection("default", create=True)) as opened:
+        with catalog.writing("default", SILENT):
+            pass
+        with closing(catalog.open_collection("default")) as opened:
             yield opened
         return
     with cluster.unused_index() as index:
@@ -107,6 +109,7 @@ def test_a_document_comes_back_whole_with_its_words(collection):
         analyse([document]).packed()[0],
     )
     assert collection.entries(keys, words=False) == [replace(entry, words=b"")]
+    document = replace(document, uid=entry.uid)
     assert collection.documents(keys) == [document]
     with catalog.inspecting("default") as (_, store):
         assert list(store.everything()) == [document]

@@ -1,126 +1,112 @@
-"""Finds the documents that match a query, and scores them by BM25F."""
-
-from collections.abc import Iterator
+"""Our Whoosh query and collector, which match and gather a segment's documents as arrays, not one by one."""
 
 import numpy as np
+from whoosh import collectors, query
+from whoosh.matching import ListMatcher
+from whoosh.searching import SearchContext, Searcher
 
-from repository.analysis.analyser import terms
-from repository.analysis.phrases import Words
-from repository.analysis.stop_words import stop_words
-from repository.index.whoosh import rows
-from repository.index.whoosh.index import Index, Occurrences
+from repository.index.whoosh.lexicon import as_term
+from repository.index.whoosh.segment_data import SegmentData
+from repository.index.whoosh.weighting import ZonedBM25F
 from repository.queries import And, Dates, Filter, Maybe, Not, OneOf, Or, Phrase, Query
-from repository.store.database import Database
 
-_SATURATION = 1.2
-_LENGTH_EFFECT = 0.75
-_TITLE_WEIGHT = 2.0
-_COLUMNS = {"path": "location", "lang": "language"}
-_STOP_WORD_WEIGHT = 0.1
+_LOOKED_UP_SINGLY = 20  # for more values than this, reading all of a field's is quicker
 
 
-class Matcher:
-    def __init__(self, index: Index, database: Database) -> None:
-        self._index = index
-        self._database = database
+class ArrayMatcher(ListMatcher):
+    """The matches in one segment. Whoosh's collectors step through them, and ours takes the arrays."""
 
-    def run(self, query: Query, within: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Which of the documents `within` match, and each one's score: zero where it does not."""
-        scores = np.zeros(len(within))
-        if not within.any():
-            return within, scores
-        match query:
+    def __init__(self, data: SegmentData, docs: np.ndarray, scores: np.ndarray) -> None:
+        super().__init__(docs)
+        self.data, self.docs, self.scores = data, docs, scores
+
+    def id(self) -> int:
+        return self.docs.item(self._i)
+
+    def weight(self) -> float:
+        return self.scores.item(self._i)
+
+    def max_quality(self) -> float:
+        return float(self.scores.max(initial=0))
+
+
+class ArrayQuery(query.Query):
+    """A parsed query, for a searcher whose weighting model is a ZonedBM25F."""
+
+    def __init__(self, parsed: Query) -> None:
+        self.parsed = parsed
+        self._parsed_keys: dict[int, np.ndarray] = {}
+
+    def matcher(self, searcher: Searcher, context: SearchContext | None = None) -> ArrayMatcher:
+        data, weighting = searcher.reader().codec().data, searcher.weighting
+        matched, scores = self._run(self.parsed, data, weighting)
+        docs = np.flatnonzero(matched & weighting.live[data])
+        return ArrayMatcher(data, docs, scores[docs])
+
+    def _run(self, part: Query, data: SegmentData, weighting: ZonedBM25F) -> tuple[np.ndarray, np.ndarray]:
+        """Whether each document of the segment matches, and its score: zero where it does not."""
+        matched, scores = np.zeros(len(data), bool), np.zeros(len(data))
+        match part:
             case Phrase():
-                return self._phrase(query, within)
-            case Filter() | Dates():
-                return self._filtered(query, within), scores
-            case Maybe(part, weight):
-                return within, self.run(part, within)[1] * weight
-            case OneOf(_, keys):
-                return within & np.isin(self._index.numbers, list(map(int, keys))), scores
-            case Not(part):
-                return within & ~self.run(part, within)[0], scores
+                docs, own = weighting.scores(data, part)
+                matched[docs], scores[docs] = True, own
+            case OneOf("key", _):
+                matched = np.isin(data.numbers, self._numbers(part))
+            case OneOf() | Filter() | Dates():
+                matched[_having(data, part)] = True
+            case Not(inner):
+                matched = ~self._run(inner, data, weighting)[0]
+            case Maybe(inner, weight):
+                matched, scores = ~matched, weight * self._run(inner, data, weighting)[1]
             case And(parts):
-                # Single words need only the index, so they narrow what the other parts read from the store.
-                for part in sorted(parts, key=lambda part: not (isinstance(part, Phrase) and len(part.words) == 1)):
-                    within, own = self.run(part, within)
-                    scores += own
-                return within, scores * within
+                matched = ~matched
+                for inner in parts:
+                    if matched.any():
+                        found, own = self._run(inner, data, weighting)
+                        matched, scores = matched & found, scores + own
+                scores *= matched
             case Or(parts):
-                matched = np.zeros_like(within)
-                for part in parts:
-                    found, own = self.run(part, within)
-                    matched |= found
-                    scores += own
-                return matched, scores
+                for inner in parts:
+                    found, own = self._run(inner, data, weighting)
+                    matched, scores = matched | found, scores + own
+        return matched, scores
 
-    def _phrase(self, phrase: Phrase, within: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        index = self._index
-        rarity = np.zeros(len(index.languages))
-        for position, word in enumerate(phrase.words, 1):
-            is_prefix = phrase.prefix and position == len(phrase.words)
-            found = index.prefixed(word) if is_prefix else index.inflected(word)
-            within = within & ((found.title if phrase.in_title else found.anywhere) > 0)
-            if not within.any():
-                return within, np.zeros(len(within))
-            holding = np.count_nonzero(found.anywhere)
-            is_stop = [not is_prefix and word in stop_words(language) for language in index.languages]
-            rarity += np.log1p((index.size - holding + 0.5) / (holding + 0.5)) * np.where(is_stop, _STOP_WORD_WEIGHT, 1)
-        if len(phrase.words) > 1:
-            found = self._in_a_row(phrase, np.flatnonzero(within))
-            within &= (found.title if phrase.in_title else found.anywhere) > 0
-
-        places = np.flatnonzero(within)
-        frequency = _TITLE_WEIGHT * found.title[places] / _damping(index.title_length[places])
-        if not phrase.in_title:
-            frequency += (found.anywhere[places] - found.title[places]) / _damping(index.text_length[places])
-        scores = np.zeros(len(within))
-        scores[places] = rarity[index.language_of[places]] * frequency * (_SATURATION + 1) / (frequency + _SATURATION)
-        return within, scores
-
-    def _in_a_row(self, phrase: Phrase, places: np.ndarray) -> Occurrences:
-        """Counts the phrase in the stored words of the documents that hold each of its words."""
-        whole = phrase.words[:-1] if phrase.prefix else phrase.words
-        endings = self._endings(phrase.words[-1]) if phrase.prefix else None
-        found = self._index.exactly([])
-        for own, words in self._stored_words(places):
-            starts = words.starts(whole, len(phrase.words))
-            if endings is not None:
-                last = words.words[starts + len(whole)]
-                starts = starts[np.isin(last["form"], endings)]
-            found.anywhere[own] = np.bincount(words.owners(starts), minlength=len(own))
-            found.title[own] = np.bincount(words.owners(starts[words.in_title(starts)]), minlength=len(own))
-        return found
-
-    def _endings(self, prefix: str) -> np.ndarray:
-        """How the words that start with a prefix look once stored, in each language."""
-        words = list(self._index.words_starting(prefix))
-        return terms(words)
-
-    def _stored_words(self, places: np.ndarray) -> Iterator[tuple[np.ndarray, Words]]:
-        index = self._index
-        sizes = rows.select(self._database, "number, length(words)", "words AS d", index.numbers[places].tolist())
-        for numbers in rows.portions(sizes):
-            own, places = places[: len(numbers)], places[len(numbers) :]
-            packed = [words for (words,) in rows.select(self._database, "words", "words AS d", numbers)]
-            yield own, Words(packed, [index.languages[at] for at in index.language_of[own].tolist()])
-
-    def _filtered(self, condition: Filter | Dates, within: np.ndarray) -> np.ndarray:
-        numbers = self._index.numbers[within].tolist()
-        values = [
-            value
-            for (value,) in rows.select(
-                self._database,
-                f"d.{_COLUMNS.get(condition.about, condition.about)}",
-                "documents AS d",
-                numbers,
-            )
-        ]
-        passing = set(filter(condition.holds, set(values)))
-        matched = within.copy()
-        matched[within] = [value in passing for value in values]
-        return matched
+    def _numbers(self, keys: OneOf) -> np.ndarray:
+        """Parsed once for all the segments."""
+        if id(keys) not in self._parsed_keys:
+            self._parsed_keys[id(keys)] = np.fromiter(map(int, keys.values), np.int64)
+        return self._parsed_keys[id(keys)]
 
 
-def _damping(relative_length: np.ndarray) -> np.ndarray:
-    return 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative_length
+def _having(data: SegmentData, condition: OneOf | Filter | Dates) -> np.ndarray:
+    """The documents of which some value meets the condition."""
+    if isinstance(condition, OneOf) and len(condition.values) <= _LOOKED_UP_SINGLY:
+        found = [data.value_postings(data.values.exactly(f"{condition.field}:{v}"))[0] for v in condition.values]
+        return np.concatenate([np.zeros(0, np.intp), *found])
+    if isinstance(condition, OneOf):
+        name, holds = condition.field, set(map(as_term, condition.values)).__contains__
+    else:
+        name, holds = condition.about, condition.holds
+    ordinals, values = data.values_of(name)
+    docs, places = data.value_postings(ordinals)
+    return docs[np.fromiter(map(holds, values), bool, len(values))[places]]
+
+
+class ArrayCollector(collectors.Collector):
+    """Keeps every match of an ArrayQuery."""
+
+    def __init__(self) -> None:
+        self.matchers: list[ArrayMatcher] = []
+
+    def collect_matches(self) -> None:
+        self.matchers.append(self.matcher)
+
+    def count(self) -> int:
+        return sum(len(matcher.docs) for matcher in self.matchers)
+
+    def columns(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The matches' numbers in the store, their scores, and the hashes that order equal scores."""
+        nothing = np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.uint64)
+        parts = ((m.data.numbers[m.docs], m.scores, m.data.order[m.docs]) for m in self.matchers)
+        numbers, scores, order = map(np.concatenate, zip(nothing, *parts, strict=True))
+        return numbers, scores, order

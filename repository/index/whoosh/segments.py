@@ -1,28 +1,31 @@
-"""Keeps the index's segment files in step with the store: checks, heals and merges them.
+"""Keeps the index's segment files in step with the store: checks, heals, merges and purges them.
 
-The store lists the segments, each with the range of document numbers that it covers. A segment is listed only
-once its files are on disk, and is never changed. Whatever no sound segment covers is indexed again from its text.
+The store lists the segments, each with the range of document numbers that it covers, and Whoosh's table of contents
+follows that list. A segment is listed only once its file is on disk, and is never changed. Whatever no sound segment
+covers is indexed again from its text.
 """
 
 import os
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
-from repository.index.whoosh.rows import LAST_NUMBER, batches
+from repository.analysis import VERSION as ANALYSER_VERSION
+from repository.index.whoosh.files import contents_file, segment_file
 from repository.progress import Progress
 from repository.store.database import TEXT, Database
+from repository.store.rows import LAST_NUMBER, batches
 
 if TYPE_CHECKING:  # NumPy and Whoosh take longer to load than an update takes to find that nothing changed
-    from repository.index.whoosh.postings import Prepared, SegmentBuilder
+    from repository.index.whoosh.inversion import SegmentBuilder
 
-Analysed = Callable[[Sequence[int], "Prepared"], None]
-
-FULL = 5_000_000
+FULL = 6_000_000
 """The weight at which a segment is written. It bounds the memory that indexing takes."""
+VERSION = f"arrays 1, analyser {ANALYSER_VERSION}"
+"""A segment of another version is made again."""
 _MERGED_AT_ONCE = 6
 
 
@@ -33,6 +36,7 @@ class Segment:
     last: int
     count: int
     weight: int
+    version: str
     modified: int
     size: int
     checksum: int
@@ -44,16 +48,14 @@ class Segments:
         self._folder = database.folder / "index"
         self._checked: dict[tuple[str, int, int], bool] = {}
 
-    def files(self, name: str) -> tuple[Path, Path]:
-        """A segment's terms and postings, under the names that Whoosh gives them."""
-        return self._folder / f"words_{name}.trm", self._folder / f"words_{name}.pst"
+    def file(self, name: str) -> Path:
+        return segment_file(self._folder, name)
 
     def listed(self) -> list[Segment]:
-        columns = "name, first, last, count, weight, modified, size, checksum"
-        return [Segment(*row) for row in self._database.rows(f"SELECT {columns} FROM segments ORDER BY first")]
+        return [Segment(*row) for row in self._database.rows("SELECT * FROM segments ORDER BY first")]
 
     def sound(self, *, thorough: bool = False) -> list[Segment]:
-        """The segments whose files are as they were written. Reads the files only if they were touched since."""
+        """The segments whose files are as they were written. Reads a file only if it was touched since."""
         return [segment for segment in self.listed() if self._is_sound(segment, thorough)]
 
     def gaps(self, sound: Sequence[Segment]) -> list[tuple[int, int]]:
@@ -62,23 +64,24 @@ class Segments:
         any_in = "SELECT 1 FROM documents WHERE number BETWEEN ? AND ? LIMIT 1"
         return [(first, last) for first, last in between if first <= last and self._database.value(any_in, first, last)]
 
-    def built(
-        self, first: int, last: int, progress: Progress, tell: Analysed | None = None
-    ) -> Iterator["SegmentBuilder"]:
-        """Analyses a range of the stored documents again, and tells of each batch."""
-        from repository.index.whoosh.postings import SegmentBuilder, prepare
+    def deleted(self) -> list[int]:
+        """The numbers of the deleted documents that a segment may still hold."""
+        return [number for (number,) in self._database.rows("SELECT number FROM deleted")]
 
-        builder, done, total = SegmentBuilder(), 0, self._count(first, last)
-        for numbers, documents in batches(self._database, first, last):
-            if builder.weight >= FULL or not builder.fits(len(numbers)):
+    def built(self, first: int, last: int, progress: Progress) -> Iterator["SegmentBuilder"]:
+        """Analyses a range of the stored documents again."""
+        from repository.index.whoosh.batch import analysed_batch
+        from repository.index.whoosh.inversion import SegmentBuilder
+
+        builder, done = SegmentBuilder(), 0
+        total = self._database.value("SELECT count(*) FROM documents WHERE number BETWEEN ? AND ?", first, last)
+        for batch in batches(self._database, first, last):
+            if builder.weight >= FULL:
                 yield builder
                 builder = SegmentBuilder()
-            prepared = prepare(documents)
-            if tell:
-                tell(numbers, prepared)
-            builder.add(numbers, prepared)
-            done += len(numbers)
-            progress.step("Indexing", done, total)
+            documents = list(batch.values())
+            builder.add(analysed_batch(documents).stored_as(list(batch), documents))
+            progress.step("Indexing", done := done + len(batch), total)
         if builder.count:
             yield builder
 
@@ -89,71 +92,89 @@ class Segments:
         # Those of a collection that was copied have new times, and need not be read through again.
         times = [(self._signature(segment.name)[0], segment.name) for segment in sound]
         self._database.each("UPDATE segments SET modified = ?1 WHERE name = CAST(?2 AS TEXT) AND modified != ?1", times)
-        broken = ([segment.name] for segment in listed if segment not in sound)
-        self._database.each(f"DELETE FROM segments WHERE name = {TEXT}", list(broken))
-        self._sweep()
+        self._replace([segment for segment in listed if segment not in sound], [])
         for first, last in self.gaps(sound):
             for builder in self.built(first, last, progress):
-                self.add(builder)
+                self._replace([], [self._written(builder)])
 
     def add(self, builder: "SegmentBuilder") -> None:
-        self._list([self._written(builder)])
-
-    def reindex(self, first: int, last: int, progress: Progress, tell: Analysed | None = None) -> None:
-        """Replaces the segments of a range in one step, so that searches go on meanwhile."""
-        written = [self._written(builder) for builder in self.built(first, last, progress, tell)]
-        with self._database.transaction(write=True):
-            self._database.rows("DELETE FROM segments WHERE first >= ? AND last <= ?", first, last)
-            self._list(written)
-        self._sweep()
-
-    def merge(self, progress: Progress) -> None:
-        """Joins the newest segments once several of a like size have gathered."""
+        """Adds the newest documents, and joins the newest segments once several of a like size have gathered."""
+        self._replace([], [self._written(builder)])
         run: list[Segment] = []
         for segment in reversed(self.listed()):
             weight = sum(each.weight for each in run)
             if weight + segment.weight > FULL or (run and segment.weight > max(2 * weight, FULL // 100)):
                 break
-            run.append(segment)
-        if len(run) >= _MERGED_AT_ONCE:
-            self.reindex(run[-1].first, run[0].last, progress)
+            run.insert(0, segment)
+        if len(run) >= _MERGED_AT_ONCE and all(self._is_sound(segment, False) for segment in run):
+            self._merge(run)
 
-    def prune(self, progress: Progress) -> None:
-        """Writes again each segment that has lost half of its documents."""
-        for segment in self.listed():
-            if 2 * self._count(segment.first, segment.last) <= segment.count:
-                self.reindex(segment.first, segment.last, progress)
+    def rebuild(self, progress: Progress) -> None:
+        """Replaces all the segments in one step, so that searches go on meanwhile."""
+        self._replace(self.listed(), [self._written(builder) for builder in self.built(1, LAST_NUMBER, progress)])
 
-    def _count(self, first: int, last: int) -> int:
-        return self._database.value("SELECT count(*) FROM documents WHERE number BETWEEN ? AND ?", first, last)
+    def purge(self, progress: Progress) -> None:
+        """Writes again each segment that has lost documents, so that nothing of them is left."""
+        any_in = "SELECT 1 FROM deleted WHERE number BETWEEN ? AND ? LIMIT 1"
+        stale = [segment for segment in self.listed() if self._database.value(any_in, segment.first, segment.last)]
+        for done, segment in enumerate(stale):
+            progress.step("Erasing", done, len(stale))
+            try:
+                self._merge([segment])
+            except OSError:  # no room for a second copy: it is made from the store instead
+                self._replace([segment], [])
+        if self._database.value("SELECT 1 FROM deleted LIMIT 1"):
+            self._database.rows("DELETE FROM deleted")
 
-    def _written(self, builder: "SegmentBuilder") -> tuple[Segment, bytes]:
-        name, rows, weight = os.urandom(8).hex(), builder.rows(), builder.weight
+    def _merge(self, run: Sequence[Segment]) -> None:
+        """Replaces neighbouring segments by one that has their live documents."""
+        import numpy as np
+
+        from repository.index.whoosh.inversion import SegmentBuilder
+        from repository.index.whoosh.segment_data import SegmentData
+
+        builder = SegmentBuilder()
+        for segment in run:
+            data = SegmentData.open(self.file(segment.name))
+            stored = self._database.rows(
+                "SELECT number FROM documents WHERE number BETWEEN ? AND ?", *data.numbers[[0, -1]].tolist()
+            )
+            if stored:
+                builder.add(data.as_batch(np.isin(data.numbers, stored)))
+        del data
+        self._replace(run, [self._written(builder)] if builder.count else [])
+
+    def _written(self, builder: "SegmentBuilder") -> Segment:
+        name, about = os.urandom(8).hex(), (*builder.number_range(), builder.count, builder.weight, VERSION)
         self._folder.mkdir(exist_ok=True)
-        terms_path, postings_path = self.files(name)
         try:
-            with terms_path.open("wb") as terms_file, postings_path.open("wb") as postings_file:
-                builder.write(terms_file, postings_file)
-                _make_durable(terms_file)
-                _make_durable(postings_file)
+            with self.file(name).open("wb") as file:
+                builder.write(file)
+                file.flush()
+                os.fsync(file.fileno())
         except BaseException:
-            terms_path.unlink(missing_ok=True)
-            postings_path.unlink(missing_ok=True)
+            self.file(name).unlink(missing_ok=True)
             raise
-        first, last = rows["number"][[0, -1]].tolist()
-        return Segment(
-            name, first, last, len(rows), weight, *self._signature(name), self._checksum(name)
-        ), rows.tobytes()
+        return Segment(name, *about, *self._signature(name), self._checksum(name))
 
-    def _list(self, written: Sequence[tuple[Segment, bytes]]) -> None:
-        values = ((*astuple(segment), rows) for segment, rows in written)
-        self._database.each(f"INSERT INTO segments VALUES ({TEXT}, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+    def _replace(self, old: Sequence[Segment], new: Sequence[Segment]) -> None:
+        """Changes the list, then the table of contents, and then deletes every other file."""
+        with self._database.transaction(write=True):
+            self._database.each(f"DELETE FROM segments WHERE name = {TEXT}", ([segment.name] for segment in old))
+            self._database.each(f"INSERT INTO segments VALUES ({TEXT}, ?, ?, ?, ?, {TEXT}, ?, ?, ?)", map(astuple, new))
+        listed = self.listed()
+        generation = zlib.crc32(" ".join(segment.name for segment in listed).encode()) // 2
+        contents = contents_file(self._folder, generation)
+        try:
+            if not contents.exists():
+                from repository.index.whoosh.codec import ArraySegment, write_contents
 
-    def _sweep(self) -> None:
-        wanted = {path for segment in self.listed() for path in self.files(segment.name)}
-        for path in set(self._folder.glob("*")) - wanted:
-            with suppress(OSError):  # Windows keeps a file that a search has open; the next sweep takes it
-                path.unlink()
+                self._folder.mkdir(exist_ok=True)
+                write_contents(self._folder, [ArraySegment(each.name, each.count) for each in listed], generation)
+        finally:
+            for path in set(self._folder.glob("*")) - {contents, *(self.file(segment.name) for segment in listed)}:
+                with suppress(OSError):  # Windows keeps a file that a search has open; the next change takes it
+                    path.unlink()
 
     def _is_sound(self, segment: Segment, thorough: bool) -> bool:
         try:
@@ -162,21 +183,15 @@ class Segments:
                 self._checked[state] = self._checksum(segment.name) == segment.checksum
         except OSError:
             return False
-        return self._checked.get(state, True)
+        return segment.version == VERSION and self._checked.get(state, True)
 
     def _signature(self, name: str) -> tuple[int, int]:
-        terms, postings = (path.stat() for path in self.files(name))
-        return terms.st_mtime_ns + postings.st_mtime_ns, terms.st_size + postings.st_size
+        status = self.file(name).stat()
+        return status.st_mtime_ns, status.st_size
 
     def _checksum(self, name: str) -> int:
         checksum = 0
-        for path in self.files(name):
-            with path.open("rb") as file:
-                while block := file.read(1 << 20):
-                    checksum = zlib.crc32(block, checksum)
+        with self.file(name).open("rb") as file:
+            while block := file.read(1 << 20):
+                checksum = zlib.crc32(block, checksum)
         return checksum
-
-
-def _make_durable(file: BinaryIO) -> None:
-    file.flush()
-    os.fsync(file.fileno())

@@ -27,26 +27,26 @@ def _zeroed(path):
     path.write_bytes(bytes(path.stat().st_size))
 
 
-def _one_count_changed(path):
-    path.write_bytes(path.read_bytes().replace(b"t(M\1\0", b"t(M\0\0"))
+def _one_word_changed(path):
+    path.write_bytes(path.read_bytes().replace(b"fern", b"farm"))
 
 
-@pytest.mark.parametrize("damage", [os.unlink, lambda path: os.truncate(path, 9), _zeroed, _one_count_changed])
+@pytest.mark.parametrize("damage", [os.unlink, lambda path: os.truncate(path, 9), _zeroed, _one_word_changed])
 @pytest.mark.parametrize("is_open", [False, True])
 def test_damage_heals(index, damage, is_open):
     before = found("fern")
     with closing(open_collection("default")) as collection:
         if is_open:
             look_up(collection, "moss", None)
-        damaged = set(index.iterdir())
+        damaged = set(index.glob("*.arr"))
         for path in damaged:
             damage(path)
-        assert [entry.id for entry in look_up(collection, "fern", None).entries] == before
+        assert [entry.id for entry in look_up(collection, "fern", None, exact=True).entries] == before
     assert found("fern") == before
     assert is_open or not damaged & set(index.iterdir())
 
 
-@pytest.mark.parametrize(("damage", "updated"), [(_zeroed, False), (_one_count_changed, True)])
+@pytest.mark.parametrize(("damage", "updated"), [(_zeroed, False), (_one_word_changed, True)])
 def test_damage_that_leaves_size_and_time_heals_when_it_shows_or_at_the_next_update(index, damage, updated):
     for path in index.iterdir():
         before = path.stat()
@@ -70,7 +70,7 @@ def test_searches_work_when_the_index_cannot_be_written(index, monkeypatch):
     shutil.rmtree(index)
     monkeypatch.setattr(os, "fsync", full)
     assert len(found("fern")) == 3
-    assert not any(index.iterdir())
+    assert not any(index.glob("*.arr"))
 
 
 def test_searches_see_what_a_running_writer_has_saved(index):
@@ -87,7 +87,7 @@ def test_many_small_changes_leave_few_segments():
     for number in range(30):
         put([f"fern {number}"])
     assert len(found("fern")) == 30
-    assert len(list((collection_folder("default") / "index").glob("*.trm"))) < segments._MERGED_AT_ONCE
+    assert len(list((collection_folder("default") / "index").glob("*.arr"))) < segments._MERGED_AT_ONCE
 
 
 def test_nothing_is_left_of_removed_documents():

@@ -1,0 +1,91 @@
+"""Keeps named NumPy arrays in one file, from which any slice of one can be read without the rest."""
+
+import json
+import struct
+from collections.abc import Mapping
+from typing import Any, BinaryIO
+
+import numpy as np
+import zstandard
+
+_BLOCK = 2048  # items that are compressed together
+_ALIGNMENT = 8
+_FOOTER = struct.Struct("<Q")  # where the table of contents starts
+
+
+class CompressedArray:
+    """An array in compressed blocks. A block has the first byte of each item, then the second, which packs well."""
+
+    def __init__(self, data: memoryview, bounds: np.ndarray, dtype: np.dtype, size: int) -> None:
+        self._data, self._bounds, self._dtype, self._size = data, bounds, dtype, size
+        self._decompressor = zstandard.ZstdDecompressor()
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, span: slice) -> np.ndarray:
+        start, end, _ = span.indices(self._size)
+        first, last = start // _BLOCK, -(-end // _BLOCK)
+        return self.blocks(np.arange(first, last))[start - first * _BLOCK : end - first * _BLOCK]
+
+    def blocks(self, numbers: np.ndarray) -> np.ndarray:
+        """The items of some blocks, end to end."""
+        spans = zip(self._bounds[numbers].tolist(), self._bounds[numbers + 1].tolist(), strict=True)
+        data = b"".join([self._decompressor.decompress(self._data[start:end]) for start, end in spans])
+        planes = np.frombuffer(data, np.uint8).reshape(-1, self._dtype.itemsize, _BLOCK)
+        items = np.empty((len(planes), _BLOCK, self._dtype.itemsize), np.uint8)
+        for byte in range(self._dtype.itemsize):
+            items[:, :, byte] = planes[:, byte]
+        return items.reshape(-1).view(self._dtype)
+
+    def spans(self, starts: np.ndarray, ends: np.ndarray) -> list[np.ndarray]:
+        """Many slices at once, with each block read once."""
+        firsts, lasts = starts // _BLOCK, -(-ends // _BLOCK)
+        size = len(self._bounds)
+        needed = np.flatnonzero(np.cumsum(np.bincount(firsts, minlength=size) - np.bincount(lasts, minlength=size)))
+        items = self.blocks(needed)
+        shifts = (firsts - np.searchsorted(needed, firsts)) * _BLOCK
+        return [
+            items[start:end] for start, end in zip((starts - shifts).tolist(), (ends - shifts).tolist(), strict=True)
+        ]
+
+
+def write_arrays(
+    file: BinaryIO, plain: Mapping[str, np.ndarray], compressed: Mapping[str, np.ndarray], about: Mapping[str, Any]
+) -> None:
+    """`about` is any JSON that goes with the arrays."""
+    contents: dict[str, Any] = {"about": about, "plain": {}, "compressed": {}}
+
+    def write(array: np.ndarray) -> list[Any]:
+        file.write(bytes(-file.tell() % _ALIGNMENT))
+        place = [array.dtype.str, len(array), file.tell()]
+        file.write(array.tobytes())
+        return place
+
+    for name, array in plain.items():
+        contents["plain"][name] = write(array)
+    compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+    for name, array in compressed.items():
+        padded = np.concatenate((array, np.zeros(-len(array) % _BLOCK, array.dtype)))
+        bounds = [file.tell()]
+        for block in padded.view(np.uint8).reshape(-1, _BLOCK, array.itemsize):
+            bounds.append(bounds[-1] + file.write(compressor.compress(block.T.tobytes())))
+        contents["compressed"][name] = [write(np.array(bounds, "<i8")), array.dtype.str, len(array)]
+    file.write(json.dumps(contents).encode() + _FOOTER.pack(file.tell()))
+
+
+def read_arrays(data: memoryview) -> tuple[dict[str, np.ndarray], dict[str, CompressedArray], dict[str, Any]]:
+    """What `write_arrays` was given, as views of the file's bytes."""
+    (start,) = _FOOTER.unpack(data[-_FOOTER.size :])
+    contents = json.loads(bytes(data[start : -_FOOTER.size]))
+    plain = {name: np.frombuffer(data, *place) for name, place in contents["plain"].items()}
+    compressed = {
+        name: CompressedArray(data, np.frombuffer(data, *bounds), np.dtype(dtype), size)
+        for name, (bounds, dtype, size) in contents["compressed"].items()
+    }
+    return plain, compressed, contents["about"]
+
+
+def narrowest(array: np.ndarray) -> np.ndarray:
+    """Counts or indices, in the smallest type that holds them."""
+    return array.astype(np.min_scalar_type(array.max(initial=0)))

@@ -1,0 +1,52 @@
+"""A sorted list of terms, kept as their bytes end to end."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+import numpy as np
+
+from repository.index.whoosh.arrays import CompressedArray, narrowest
+
+_END = "\0"
+_PAST_UTF8 = b"\xff"
+
+
+def as_term(text: str) -> str:
+    return text.replace(_END, "\ufffd")
+
+
+def lexicon_arrays(terms: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes of sorted terms, and where each one starts."""
+    data = np.frombuffer(_encoded(_END.join([*terms, ""])), np.uint8)
+    return data, narrowest(np.append(0, np.flatnonzero(data == 0) + 1))
+
+
+class Lexicon:
+    """A term's ordinal is its place in the list."""
+
+    def __init__(self, data: np.ndarray | CompressedArray, starts: np.ndarray) -> None:
+        self._data, self._starts = data, starts
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, ordinal: int) -> bytes:
+        return self._data[self._starts.item(ordinal) : self._starts.item(ordinal + 1) - 1].tobytes()
+
+    def terms(self, ordinals: range) -> list[str]:
+        data = self._data[self._starts.item(ordinals.start) : self._starts.item(ordinals.stop)]
+        return data.tobytes().decode("utf-8", "surrogatepass").split(_END)[:-1]
+
+    def exactly(self, term: str) -> range:
+        """The term's ordinal, or an empty range."""
+        wanted = _encoded(as_term(term))
+        at = bisect_left(self, wanted)
+        return range(at, at + (at < len(self) and self[at] == wanted))
+
+    def starting(self, prefix: str) -> range:
+        start = bisect_left(self, _encoded(prefix))
+        return range(start, bisect_left(self, _encoded(prefix) + _PAST_UTF8, start))
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")

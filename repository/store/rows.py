@@ -1,0 +1,118 @@
+"""Writes and reads the stored documents."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import zstandard
+
+from repository.batching import batched_by_size
+from repository.documents import Document, Entry, Fields, Zone
+from repository.errors import AlphacutError
+from repository.store.database import RUINED, TEXT, Database
+
+LAST_NUMBER = 2**63 - 1
+_ENTRY = "d.id, title, location, uid, d.type, language, date, d.parent, fields"
+_DOCUMENT = (
+    "d.id, title, text, location, source, d.type, language, date, html, fields, zones, d.parent, numbered, uid, reader"
+)
+BATCH_CHARACTERS = 1_000_000
+_BATCH_DOCUMENTS = 5000
+
+
+class Packed(NamedTuple):
+    """The parts of a document's rows that are slow to make."""
+
+    fields: str
+    digest: bytes
+    text: bytes
+    html: bytes
+    zones: bytes
+
+
+def pack(documents: Sequence[Document]) -> list[Packed]:
+    compressor = zstandard.ZstdCompressor()
+
+    def compressed(text: str) -> bytes:
+        return compressor.compress(text.encode("utf-8", "surrogatepass")) if text else b""
+
+    return [
+        Packed(
+            json.dumps(each.fields, ensure_ascii=False, separators=(",", ":")) if each.fields else "",
+            hashlib.sha1(f"{each.title}\0{each.text}".encode("utf-8", "surrogatepass"), usedforsecurity=False).digest(),
+            compressed(each.text),
+            compressed(each.html),
+            compressed(json.dumps([each.zones, each.title_zones]) if each.zones or each.title_zones else ""),
+        )
+        for each in documents
+    ]
+
+
+def insert(
+    database: Database,
+    numbers: Sequence[int],
+    items: Sequence[str],
+    documents: Sequence[Document],
+    packed: Sequence[Packed],
+) -> None:
+    """Stores each document under its number, as a part of the item at that location."""
+    rows = list(zip(numbers, items, documents, packed, strict=True))
+    database.each(
+        f"INSERT INTO documents VALUES (?{f', {TEXT}' * 11}, ?, {TEXT}, ?)",
+        (
+            (number, item, d.id, d.title, d.location, d.source, d.type, d.language, d.date)  # noqa: RUF005
+            + (d.parent, d.uid, d.reader, d.numbered, p.fields, p.digest)
+            for number, item, d, p in rows
+        ),
+    )
+    texts = ((number, len(d.text), p.text, p.html, p.zones) for number, _, d, p in rows)
+    database.each("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", texts)
+
+
+def documents(database: Database, numbers: Sequence[int]) -> dict[int, Document]:
+    """Those of the documents that exist, by number."""
+    decompressor = zstandard.ZstdDecompressor()
+
+    def expanded(data: bytes) -> str:
+        return decompressor.decompress(data).decode("utf-8", "surrogatepass") if data else ""
+
+    found = {}
+    try:
+        for row in _select(database, _DOCUMENT, "documents AS d JOIN texts USING (number)", numbers):
+            number, own, title, text, *about, html, fields, zones, parent, numbered, uid, reader = row
+            spans = (tuple(map(Zone._make, each)) for each in json.loads(expanded(zones) or "[[], []]"))
+            values = own, title, expanded(text), *about, expanded(html), _fields(fields), *spans
+            found[number] = Document(*values, parent=parent, numbered=bool(numbered), uid=uid, reader=reader)  # type: ignore[misc]
+    except (zstandard.ZstdError, ValueError) as error:
+        raise AlphacutError(f"Cannot use {database.path}: a text in it is damaged. {RUINED}") from error
+    return found
+
+
+def entries(database: Database, words: dict[int, bytes], shown_ids: dict[int, str]) -> dict[str, Entry]:
+    """An entry, by key, for each document that `words` has and that exists."""
+    return {
+        str(number): Entry(
+            str(number), shown_ids.get(number, own), title, location, words[number], *about, _fields(fields)
+        )  # type: ignore[call-arg]
+        for number, own, title, location, *about, fields in _select(database, _ENTRY, "documents AS d", sorted(words))
+    }
+
+
+def batches(database: Database, first: int, last: int) -> Iterator[dict[int, Document]]:
+    """A range of the documents by number, about a megabyte of text at a time."""
+    sizes = f"SELECT number, characters FROM texts WHERE number BETWEEN ? AND ? LIMIT {_BATCH_DOCUMENTS}"
+    while rows := database.rows(sizes, first, last):
+        for batch in batched_by_size(rows, lambda row: row[1], BATCH_CHARACTERS):
+            yield documents(database, [number for number, _ in batch])
+        first = rows[-1][0] + 1
+
+
+def _select(database: Database, columns: str, tables: str, numbers: Sequence[int]) -> list[Any]:
+    """The number and the columns of each document that exists, in the order given."""
+    wanted = f"json_each({TEXT}) AS wanted CROSS JOIN {tables}"
+    return database.rows(f"SELECT number, {columns} FROM {wanted} WHERE d.number = value", json.dumps(numbers))
+
+
+def _fields(stored: str) -> Fields:
+    return {name: tuple(values) for name, values in json.loads(stored).items()} if stored else {}
