@@ -26,6 +26,7 @@ from search.query.lookup import look_up
 URL = os.environ.get("ALPHACUT_TEST_OPENSEARCH", "").split(",")[0]
 TIMES = (1, 10, 30)
 QUERIES = {"a word": "windows", "a phrase of common words": '"it is not"', "a filter alone": "path:round"}
+_MIN_NDCG = 0.43
 _KINDS = ("embedded", "remote")
 
 
@@ -70,8 +71,8 @@ def ranking(data: Path, home: Path, index: str) -> Iterator[Row]:
     alphacut(home, "add", data / "cranfield.jsonl.gz")
     os.environ["ALPHACUT_HOME"] = str(home)
     with closing(open_collection("default")) as collection:
-        score = ndcg(data, lambda text: [entry.id for entry in look_up(collection, text, 10).entries])
-    yield Row("Cranfield, nDCG@10, in OpenSearch", f"{score:.3f}", "", "", "≥ 0.39", score >= 0.39)
+        score = ndcg(data, lambda text: [entry.id for entry in look_up(collection, text, 10, complete=True).entries])
+    yield Row("Cranfield, nDCG@10, in OpenSearch", f"{score:.3f}", "", "", f"≥ {_MIN_NDCG}", score >= _MIN_NDCG)
 
 
 def measure(data: Path) -> Iterator[Row]:

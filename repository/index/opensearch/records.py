@@ -75,6 +75,6 @@ def _searched(document: Document, analysed: AnalysedText) -> Json:
 
 def _from_format_1(record: Json, texts: dict[str, str]) -> Document:
     own_id, location, source = map(without_login, json.loads(record["names"]))
-    about = (record[name] for name in ("type", "language", "date"))
-    document = Document(own_id, without_login(texts["title"]), texts["text"], location, source, *about, texts["html"])
+    about = {name: record[name] for name in ("type", "language", "date")}
+    document = Document(own_id, without_login(texts["title"]), texts["text"], location, source, html=texts["html"], **about)
     return document
