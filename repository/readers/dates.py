@@ -11,6 +11,11 @@ _NAMED = re.compile(
     rf"(?:\b(\d\d?)(?:st|nd|rd|th)?[-. ]+)?\b({'|'.join(_MONTHS)})[a-z]*\.?[- ]+"
     r"(?(1)|(\d\d?)(?:st|nd|rd|th)?,? +)(\d{4}|\d\d)\b"
 )
+_PARTIAL = re.compile(
+    rf"(?:(?P<before>{'|'.join(_MONTHS)})[a-z]*\.?,? +)?(?P<year>1[4-9]\d\d|2[01]\d\d)"
+    rf"(?:\.0|/*|[-/](?P<month>\d\d?)/*| +(?P<after>{'|'.join(_MONTHS)})[a-z]*\.?(?: +(?P<day>\d\d?))?(?:[-/].*)?"
+    r"|(?:///| +)[a-z].*)"
+)
 
 
 def iso_date(spelling: str, day_first: bool | None = None) -> str:
@@ -34,6 +39,22 @@ def iso_date(spelling: str, day_first: bool | None = None) -> str:
     except ValueError:
         pass
     return ""
+
+
+def publication_date(spelling: str, day_first: bool | None = None) -> str:
+    """As `iso_date`, but a year or a month will do, and stands for its first day: "2009 Mar" is 2009-03-01."""
+    if not spelling:
+        return ""
+    if found := _PARTIAL.fullmatch(spelling.strip().lower()[:80]):
+        name = found["before"] or found["after"]
+        month = _MONTHS.index(name) + 1 if name else int(found["month"] or 1)
+        return iso_date(f"{found['year']}-{month}-{found['day'] or 1}") or f"{found['year']}-01-01"
+    return iso_date(spelling, day_first)
+
+
+def is_ambiguous(spelling: str) -> bool:
+    """Whether it is a date only once the order of day and month is known."""
+    return bool(_YEAR_LAST.match(spelling) and not iso_date(spelling) and iso_date(spelling, day_first=True))
 
 
 def is_day_first(spellings: Iterable[str]) -> bool | None:

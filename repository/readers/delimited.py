@@ -8,14 +8,16 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from repository.documents import Document, Skipped
-from repository.errors import UnreadableError
-from repository.readers.raw import MAX_BYTES, RawDocument
-from repository.readers.records import Ids, Placed, documents, field_key, no_text_column, text_names
+from repository.readers.columns import field_key, holds_passwords
+from repository.readers.ids import Ids
+from repository.readers.raw import MAX_BYTES, NoRecords, RawDocument
+from repository.readers.records import Placed, documents, left_out_for_passwords, no_text_column, text_names
 
 TOP_ROWS = 50
 """A header stands among so many rows."""
 _SEPARATORS = "\t;,|"  # by preference: a comma may be a decimal one
 _NO_ROW = re.compile("\x1a|```\\w*")  # the end-of-file mark of DOS, or a fence pasted from Markdown
+_DIGIT = re.compile(r"\d")
 _SAMPLED_LINES = 300
 
 
@@ -82,7 +84,9 @@ def header_with_text(top: Sequence[Row], text_column: str | None) -> tuple[int, 
 def documents_in(raw: RawDocument, rows: Iterator[Row]) -> Iterator[Document | Skipped]:
     top = list(islice(rows, TOP_ROWS))
     if not top:
-        raise UnreadableError("no records")
+        raise NoRecords("no records")
+    if not raw.named and holds_passwords(dict.fromkeys(top[0].cells, "a value")):  # it may have no text column
+        return left_out_for_passwords(raw)
     if (found := header_with_text(top, raw.text_column)) is None:
         width = usual_width(top)
         fullest = max(top[:10], key=lambda row: min(sum(map(bool, row.cells)), width))
@@ -116,6 +120,17 @@ def _fit(rows: list[Row]) -> tuple[float, ...]:
     return round(even / len(rows), 2), -stray_quotes
 
 
+def _are_rows(lines: list[str], separator: str) -> bool:
+    """Whether the lines of what passed for one row are rows alike, which two stray quotes joined."""
+    rows = [line.split(separator) for line in lines if line.strip()]
+    quoted = next((at for at, cell in enumerate(rows[0]) if cell.lstrip().startswith('"')), 0)
+    shapes = {tuple(bool(_DIGIT.search(cell)) for at, cell in enumerate(row) if at != quoted) for row in rows}
+    if len(shapes) > 1 or len(rows) < 2 or not (shape := shapes.pop()) or quoted > len(shape):
+        return False
+    # Prose has commas, so they need more evidence than tabs: numbered rows, or three with a column of numbers.
+    return separator == "\t" or (any(shape) and (len(rows) > 2 or all(row[0].isdigit() for row in rows)))
+
+
 def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     """A row with a stray quote is read as a line by itself, so that it cannot swallow those after it."""
     source = iter(lines)
@@ -132,6 +147,8 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     while True:
         try:
             cells = next(reader)
+            if len(taken) > 1 and _are_rows(taken, separator):
+                raise csv.Error
         except StopIteration:
             return
         except csv.Error:

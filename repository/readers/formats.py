@@ -16,6 +16,7 @@ from urllib.parse import unquote, urlsplit
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
 from repository.readers.declaration import Format, Sample
+from repository.readers.ocr import PICTURE_SUFFIXES, Ocr
 from repository.readers.page import Link as Link
 from repository.readers.page import Page as Page
 from repository.readers.raw import WHOLE, RawDocument, Share, Unpacking, read_limited
@@ -45,11 +46,11 @@ def reads_media_type(media_type: str) -> bool:
 
 
 def read_file(
-    path: Path, text_column: str | None = None, *, named: bool = False, share: Share = WHOLE
+    path: Path, text_column: str | None = None, *, named: bool = False, share: Share = WHOLE, ocr: Ocr | None = None
 ) -> Iterator[Document | Skipped]:
     """The file's documents, and the parts of it that give none. Raises UnreadableError with the reason."""
     with open_file(path) as raw:
-        yield from read_stream(replace(raw, text_column=text_column, named=named, share=share))
+        yield from read_stream(replace(raw, text_column=text_column, named=named, share=share, ocr=ocr))
 
 
 def read_stream(raw: RawDocument) -> Iterator[Document | Skipped]:
@@ -126,7 +127,7 @@ def _identify(raw: RawDocument, sample: Sample) -> tuple[str, RawDocument]:
     suffix = suffix_of(raw.name)
     if suffix in CONVERSIONS:
         raise UnreadableError(f".{suffix} files are not read: save it as {CONVERSIONS[suffix]}")
-    format = _format_of(suffix, sample)
+    format = FORMATS["picture"] if raw.reads_picture(raw.name) else _format_of(suffix, sample)
     sample.stream.seek(0)
     return format.name, replace(raw, stream=sample.stream, name=_stem(raw.name), reader=_label(format))
 
@@ -153,7 +154,8 @@ def _label(format: Format) -> str:
 def _stem(name: str) -> str:
     """A file's name without the suffixes of known formats."""
     stem, _, suffix = name.rpartition(".")
-    return _stem(stem) if stem and (suffix.lower() in BY_SUFFIX or suffix.lower() == "gz") else name
+    is_known = suffix.lower() in BY_SUFFIX or suffix.lower() in ("gz", *PICTURE_SUFFIXES.split())
+    return _stem(stem) if stem and is_known else name
 
 
 @contextmanager

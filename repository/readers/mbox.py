@@ -16,8 +16,8 @@ from repository.readers.raw import RawDocument, too_large
 # more than a sender, and a header must follow it.
 _SEPARATOR = re.compile(
     rb"From (?<![^\r\n\xbf]From )"
-    rb"(?:[^\r\n]{0,300}? (?:[A-Z][a-z]{2},? +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}|\d{4}-\d\d-\d\d),? +\d\d?:\d\d[^\r\n]{0,50}"
-    rb"|\S{0,300}[ \t]{0,9})(?:\r\n|\r|\n)(?=>From |[A-Za-z][\w.-]{0,99}:)"
+    rb"(?:[^\r\n]{0,300}? (?:[A-Z][a-z]{2},? +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}|\d{4}-\d\d-\d\d)"
+    rb",? +\d\d?:\d\d[^\r\n]{0,50}|\S{0,300}[ \t]{0,9})(?:\r\n|\r|\n)(?=>From |[A-Za-z][\w.-]{0,99}:)"
 )
 _SEPARATOR_BYTES = 1000
 _ESCAPE = re.compile(rb">(?<![^\r\n]>)(?=>*From )")

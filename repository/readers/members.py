@@ -52,7 +52,7 @@ def read_member(
     wanted = container.unpacking.wanted
     if wanted and not wanted.startswith(member):
         return
-    if (kind := unread_kind(name)) and member != wanted:
+    if (kind := unread_kind(name)) and member != wanted and not container.reads_picture(name):
         yield Skipped(member, f"{kind}s are not read", kind)
         return
     try:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from repository.documents import Zone
@@ -12,6 +12,7 @@ _SIGNATURE_LINES = 12
 _FOOTER_LINES = 25
 _SIGN_OFF_LINES = 7
 _SIGN_OFF_WORDS = 8
+_NAME_WORDS = 4
 
 _QUOTE_MARKS = re.compile(r"[ \t]{0,8}(?:[A-Z][A-Za-z]{0,11}(?=> |>$))?>[> \t]*")
 _SAID = (
@@ -29,6 +30,7 @@ _HEADER = re.compile(
     r"\*?(?:(?P<sender>From|Von|De|Da|Van)|Sent|To|Cc|CC|Bcc|Date|Subject|Reply-To|Importance|Newsgroups|Organization"
     r"|Message-I[Dd]|X-[\w-]+|Gesendet|An|Betreff|Datum|Envoyé|À|Objet|Enviado(?: el)?|Para|Asunto|Fecha) ?:"
 )
+_STAMP = re.compile(r"(?:From|Date|URL|Source): .{0,200}$")
 _RULE = re.compile(r"[-_=*~+#]{8,}|-{4,} ?Yahoo")
 _FOOTER = re.compile(
     r"unsubscri|\(un\)subscri|/listinfo\b|^\S+ mailing list$|is sponsored by|groups sponsor|do you yahoo"
@@ -43,7 +45,12 @@ _SIGN_OFF = re.compile(
     r"|cheers|sincerely|yours(?: \w+)?|(?:all the )?best|tia|hth|cordialement|saludos|salutacions|\w+ grüße"
     r"|mit freundlichen grüßen)[,.! ]*"
 )
-_GREETING = re.compile(r"(?:[Hh]i|[Hh]ello|[Hh]ey|Dear|Hola|Hallo|Bonjour)\b,?(?: [\w.'-]+){0,3} ?[,:!.]?")
+_BARE_NAME = re.compile(r"[-~/]{1,2} ?\w+(?: [A-Z]\w*)?\.?|[A-Z][^\W\d_]*(?: [A-Z][^\W\d_]*\.?)?")
+_POSTSCRIPT = re.compile(r"(?i)p\.? ?s\b")
+_GREETING = re.compile(
+    r"(?i:hi|hello|hey|dear|good (?:day|morning|afternoon)|hola|hallo|bonjour)\b,?"
+    r"(?: (?:[A-Z][\w.'-]*|all|everyone|folks|guys|list|there|team)){0,3} ?[,:!.]?"
+)
 _SUBJECT_PREFIXES = re.compile(
     r"(?i)(?:\s*(?:(?:re|fwd?|aw|wg|sv|vs|tr|rv|antw)(?:\[\d+\])? ?:|\[[^\]\[:]{1,40}\]|\[fwd:))+"
 )
@@ -90,13 +97,13 @@ def message_zones(text: str, author: str = "", subject: str = "") -> list[Zone]:
             zones.append(Zone(lines[first].start, len(text), "quoted"))
     runs = groupby(range(len(lines)), lambda at: lines[at].depth)
     bounds = sorted(cuts.union(next(run) for _, run in runs))
-    for first, end in zip(bounds, bounds[1:], strict=False):  # noqa: RUF007
+    for first, end in pairwise(bounds):
         passage = lines[first:end]
         if passage[0].depth:
             zones.append(Zone(passage[0].start, passage[-1].end, "quoted"))
         spans += _closing(passage, names)
-    if lines and _GREETING.fullmatch(lines[0].words):
-        spans.append((lines[0].start, lines[0].end))
+    opening = takewhile(lambda line: _GREETING.fullmatch(line.words) or _STAMP.match(line.words), lines)
+    spans += [(line.start, line.end) for line in opening]
     return zones + boilerplate(spans)
 
 
@@ -152,16 +159,32 @@ def _closing(passage: list[_Line], names: set[str]) -> Iterator[Span]:
         if passage[at].words in ("--", "- --", "__", "=====") and (at or len(passage) > 1):
             end = at
             break
-    for at in range(end - 1, max(end - _SIGN_OFF_LINES, 0) - 1, -1):
-        words = passage[at].words
-        if words.count(" ") >= _SIGN_OFF_WORDS and "  " not in words:
-            break
-        if _SIGN_OFF.fullmatch(words) or _is_name(words, names) or (at == end - 1 and _RULE.fullmatch(words)):
-            end = at
-        elif words[-1] == "?":
-            break
+    end = _sign_off_start(passage[:end], names)
     if end < len(passage):
         yield passage[end].start, passage[-1].end
+
+
+def _sign_off_start(passage: list[_Line], names: set[str]) -> int:
+    """Where "Regards" or the author's name stands, with no more of the message under it."""
+    start, is_terse = len(passage), True
+    for at in range(len(passage) - 1, max(len(passage) - _SIGN_OFF_LINES - 1, 0), -1):
+        line = passage[at].words
+        words = _WORD.findall(line.lower())
+        if line.endswith("?") or _POSTSCRIPT.match(line):
+            break
+        is_author = 0 < len(words) <= _NAME_WORDS and names.issuperset(words)
+        is_bare_name = (
+            at == len(passage) - 1 and _BARE_NAME.fullmatch(line) and _ends_paragraph(passage[at - 1], passage[at])
+        )
+        if is_author or is_bare_name or (is_terse and _SIGN_OFF.fullmatch(line)):
+            start = at
+        elif len(words) > (3 if line[-1] in ".!" else _SIGN_OFF_WORDS) and "@" not in line and "://" not in line:
+            is_terse = False
+    return start
+
+
+def _ends_paragraph(line: _Line, following: _Line) -> bool:
+    return line.words[-1] != ":" and (line.end + 1 < following.start or line.words[-1] in ".,!?)")
 
 
 def _footer_start(passage: list[_Line]) -> int:
@@ -178,13 +201,3 @@ def _footer_start(passage: list[_Line]) -> int:
         elif (prose := prose + 1) > _SIGN_OFF_LINES and not found:
             break
     return start
-
-
-def _is_name(line: str, names: set[str]) -> bool:
-    """Whether a line holds only the author's name or initials, or is a dash and one word."""
-    if len(line) > 40:
-        return False
-    words = _WORD.findall(line.lower())
-    if line[0] in "-~/" and len(words) == 1 and line[1:2] != " ":
-        return True
-    return bool(words) and all(any(name.startswith(word) for name in names) for word in words)

@@ -12,6 +12,7 @@ from repository.readers.charsets import decode as decode
 from repository.readers.charsets import encoding_of
 from repository.readers.charsets import storable as storable
 from repository.readers.ids import Ids
+from repository.readers.ocr import PICTURE_SUFFIXES, Ocr
 from repository.readers.zones import address_zones, common_zones, merged
 
 MAX_BYTES = 50_000_000
@@ -70,6 +71,7 @@ class RawDocument:
     named: bool = False
     """Whether the user named this very file, so that it is read even if it holds passwords."""
     share: Share = WHOLE
+    ocr: Ocr | None = None
     member: str = ""
     """Its id, if it lies inside the file at `location`."""
     parent: str = ""
@@ -81,6 +83,10 @@ class RawDocument:
     @property
     def id(self) -> str:
         return self.member or self.location
+
+    def reads_picture(self, name: str) -> bool:
+        """Whether the name is a picture's, and the user asked for the text in pictures."""
+        return bool(self.ocr and self.ocr.pictures) and name.lower().rpartition(".")[2] in PICTURE_SUFFIXES.split()
 
     def text(self, is_html: bool = False) -> str:
         self.stream.seek(0)

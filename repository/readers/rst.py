@@ -8,7 +8,10 @@ import textwrap
 from collections.abc import Iterator
 
 from repository.documents import Document
+from repository.readers.dates import publication_date
 from repository.readers.raw import RawDocument
+from repository.readers.rst_zones import markup_spans
+from repository.readers.zones import boilerplate, underlined_headings
 
 _RULE = r"""(?P<mark>[=\-~^"'`#*+:._])(?P=mark){2,}[ \t]*"""
 _HEADING = re.compile(rf"^(?P<over>[^\w\s]{{3,}}[ \t]*\n)?(?P<title>[ \t]*+(?=.*\w)\S.*)\n{_RULE}$", re.MULTILINE)
@@ -22,12 +25,19 @@ _LITERAL = re.compile(
 _DIRECTIVE = re.compile(r"^[ \t]*\.\. +([\w:-]+)::(.*)", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*\.\.(?: (?!\[).*)?$", re.MULTILINE)
 _REFERENCE = re.compile(r"(?::[\w:-]{1,40}:)?(?<!`)`~?([^`<]+?)(?:\s<[^`>]*>)?`(?!`)_{0,2}")
+_STATED = re.compile(r"(?im)^:(authors?|date|tags|keywords|category): +(.+)")
+_TITLE_WITHIN = 20_000
+_STATED_WITHIN = 2000
 
 
 def read(raw: RawDocument) -> Iterator[Document]:
     text = raw.text()
-    heading = _HEADING.search(text[:20_000])
-    yield raw.document("rst", _REFERENCE.sub(r"\1", heading["title"]).replace("``", "") if heading else "", text)
+    heading = _HEADING.search(text[:_TITLE_WITHIN])
+    title = _REFERENCE.sub(r"\1", heading["title"]).replace("``", "").lstrip("! ") if heading else ""
+    stated = {name.lower(): value for name, value in _STATED.findall(text, 0, _STATED_WITHIN)}
+    date = publication_date(stated.pop("date", ""))
+    zones = [*underlined_headings(text), *boilerplate(markup_spans(text))]
+    yield raw.document("rst", title, text, date, fields=stated, zones=zones)
 
 
 def as_markdown(text: str) -> str:

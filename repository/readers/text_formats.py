@@ -31,8 +31,15 @@ TEXT_FORMATS = (
         "mail", "email", "eml", 2, aliases="mail", sniff=lambda sample: _has_mail_headers(sample.text), container=True
     ),
     Format("mbox", "email", "mbox mbx", 2, sniff=_is_mbox, container=True, divisible=True),
-    Format("jsonl", "record", "jsonl ndjson", 2, sniff=lambda sample: re.match(r'\{".*\}\s*\n\{"', sample.text)),
+    Format(
+        "jsonl",
+        "record",
+        "jsonl ndjson",
+        2,
+        sniff=lambda sample: re.match(r'\{".*\}\s*\n\{"', sample.text),
+        divisible=True,
+    ),
     Format("json", "record", "json", 2, sniff=_is_json_array, sniffed_in="jsonl ndjson"),
-    Format("delimited", "record", "csv tsv tab", 2),
+    Format("delimited", "record", "csv tsv tab", 2, divisible=True),
     Format("npy", "", "npy"),
 )

@@ -4,6 +4,7 @@ It runs on every document, so each pattern starts with a literal, which the rege
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from repository.documents import Zone
@@ -35,18 +36,22 @@ _COPYRIGHT = re.compile(
 _LICENCE = re.compile(
     r"This \w+ is free software|This \w+ is distributed in the hope|You should have received a copy of the"
     r"|Permission is (?:hereby )?granted,? (?:free of charge|to copy)|Permission to use, copy, modify"
-    r"|The above copyright notice|TH(?:E|IS) SOFTWARE IS PROVIDED|Redistributions? (?:and use )?(?:in|of) (?:source|binary)"
+    r"|The above copyright notice|TH(?:E|IS) SOFTWARE IS PROVIDED"
+    r"|Redistributions? (?:and use )?(?:in|of) (?:source|binary)"
     r"|Licensed (?:under the|to the Apache)|Unless required by applicable law|Use of this source code is governed"
     r"|This (?:work|file|document|article|Source Code Form) is (?:licen[sc]ed under|subject to the terms)"
 )
 _PARAGRAPH_END = re.compile(r"\n[^\w\n]*\n|\Z")
 
-_NAME = r"(?:[A-ZÀ-Þ][\w.'’-]*+|(?:van|von|de|der|da|di|la|and|&)\b)"
+_NAME = r"(?:[^\W\d_a-zß-ÿ][\w.'’-]*+|(?:van|von|de|der|da|di|la|and|&)\b)"
 _VERBS = "ontributed ritten eported uggested mplemented aintained ranslated dited atch atches osted ubmitted".split()  # noqa: SIM905
 _CREDIT = re.compile(rf" by(?:{'|'.join(f'(?<={verb} by)' for verb in _VERBS)}):?(?:,?\s{{1,12}}{_NAME}){{1,20}}")
 _CREDIT_LINE = re.compile(
     r"\n[ \t>*#:]*+(?:(?:Authors?|Maintainers?|Translators?|Contributors?|Credits):|[A-Z][a-z-]{3,20}-by:) .{1,200}"
 )
+_BRACKETED_NAMES = re.compile(rf"\({_NAME}(?:,?\s{_NAME}){{0,20}}\)(?=[ §.]*(?:\n|\Z))")
+_MIN_BRACKETED_CREDITS = 4
+_UNDERLINE = re.compile(r"""\n([=\-~^"'`#*+])\1{2,}+(?=[ \t]*(?:\n|\Z))""")
 _WORD_BACKWARDS = re.compile(r"\w+")
 
 
@@ -57,6 +62,14 @@ def common_zones(text: str) -> list[Zone]:
 
 def address_zones(title: str) -> list[Zone]:
     return boilerplate(_addresses(title))
+
+
+def underlined_headings(text: str) -> Iterator[Zone]:
+    """Lines that stand over a rule of about their own length, as in reStructuredText and much plain text."""
+    for rule in _UNDERLINE.finditer(text):
+        start = text.rfind("\n", 0, rule.start()) + 1
+        if 0 <= len(rule[0]) + 2 - (rule.start() - start) <= rule.start() - start + 3:
+            yield Zone(start, rule.start(), "heading")
 
 
 def boilerplate(spans: Iterable[Span]) -> list[Zone]:
@@ -122,3 +135,8 @@ def _credits(text: str) -> Iterator[Span]:
         if text[start].isupper() or text[start - 1 : start] == "(":
             yield start, found.end()
     yield from line_spans(_CREDIT_LINE, text)
+    # Release notes end item after item with its authors. Elsewhere such a bracket is a remark or an abbreviation.
+    bracketed = [found for found in _BRACKETED_NAMES.finditer(text) if not found[0].isupper()]
+    repeats = Counter(found[0] for found in bracketed if " " in found[0])
+    if repeats.total() >= _MIN_BRACKETED_CREDITS and len(repeats) < repeats.total():
+        yield from (found.span() for found in bracketed)

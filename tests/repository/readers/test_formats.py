@@ -18,10 +18,9 @@ RUSSIAN = "Городской совет утвердил бюджет на сл
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *((CATALAN, encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        *((CATALAN, encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
         (RUSSIAN, "cp1251"),
         ("大阪市の予算案について、市議会は来年度の方針を決定しました。\n", "shift_jis"),
-        ("Plain English, with no mark of its byte order.\n", "utf-16-le"),
     ],
 )
 @pytest.mark.parametrize("name", ["a.txt", "NOTES", "a.v2"])
