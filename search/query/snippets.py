@@ -168,12 +168,12 @@ def marked_line(text: str, low: int, high: int, spans: list[Span]) -> tuple[str,
 def opening(document: Document, length: int = _LENGTH) -> Snippet:
     """The start of the text without its boilerplate and quotations or, if that leaves nothing, with them."""
     kept, at, room = [], 0, 10 * length
-    for zone in sorted(zone for zone in document.zones if zone.kind != "heading"):
-        if room > 0 and (part := document.text[at : min(zone.start, at + room)].strip()):
+    left_out = sorted((zone.start, zone.end) for zone in document.zones if zone.kind != "heading")
+    for start, end in (*left_out, (len(document.text), 0)):
+        if room > 0 and any(map(str.isalnum, part := document.text[at : min(start, at + room)])):
             kept.append(part)
             room -= len(part)
-        at = max(at, zone.end)
-    kept.append(document.text[at : at + max(room, 0)])
-    line = " ".join(" ".join(kept).split()) or " ".join(document.text[: 10 * length].split())
+        at = max(at, end)
+    line = " ".join((" … ".join(kept) or document.text[: 10 * length]).split())
     end = next(pieces(line, length))[1]
     return Snippet(line[:end] + "…" * (end < len(line)), (), 0, *place_at(document, 0))

@@ -62,9 +62,22 @@ def handed_over(report: dict[str, Any], reader: "ResultReader", paths: bool) -> 
                 "passages": passages(document, reader.results.parsed),
             }
         )
-    query = report["corrected"] or report["query"]
-    about = {"query": query if paths else _without_folders(query), "corrected": None, "alpha": None, "notes": []}
-    return {**report, **about, "documents": documents, "handover": True}
+    query = (report["corrected"] or report["query"]).strip()
+    title = "Marked documents" if query in ("", "tag:*") else query if paths else _without_folders(query)
+    groups = _each_once(report["groups"], index_of)
+    about = {"query": title, "corrected": None, "alpha": None, "notes": [], "handover": True}
+    return {**report, **about, "documents": documents, "groups": groups}
+
+
+def _each_once(groups: list[dict[str, Any]], ids: Collection[str]) -> list[dict[str, Any]]:
+    """Sibling groups with each of some documents in its strongest alone, so that nobody has to read it twice."""
+    listings = sorted((m["membership"], at, m["id"]) for at, group in enumerate(groups) for m in group["members"])
+    strongest = {name: at for _, at, name in listings if name in ids}
+    return [
+        {**group, "members": members, "children": _each_once(group["children"], {each["id"] for each in members})}
+        for at, group in enumerate(groups)
+        if (members := [member for member in group["members"] if strongest.get(member["id"]) == at])
+    ]
 
 
 def _source(id_: str, location: str, paths: bool) -> str:
