@@ -7,14 +7,17 @@ from typing import NamedTuple
 from repository.documents import Document, Entry
 from repository.errors import UsageError
 from repository.fields import DECLARED, field_name, field_values
+from repository.queries import And, OneOf
+from repository.store.marks import Mark
 from search.people import is_people_field, merge_people, people_of
 from search.query.filters import DATE_FIELDS, WHOLE_VALUE_FIELDS, filter_text
+from search.query.identifiers import matching_entries
 from search.query.lexer import lexemes
 from search.query.result_reader import ResultReader
 
 _DATE_LENGTHS = {"year": len("2024"), "month": len("2024-03")}
-_STANDARD = ("year", "month", "type", "lang", "folder", "site")
-_ALWAYS_KNOWN = (*_STANDARD, "tag", "date", "author", "to")
+_STANDARD = ("year", "month", "type", "lang", "folder", "site", "tag")
+_ALWAYS_KNOWN = (*_STANDARD, "date", "author", "to")
 
 
 class FacetValue(NamedTuple):
@@ -33,8 +36,9 @@ class Facet:
         self.name = field_name(name)
         self._field = "date" if self.name in _DATE_LENGTHS else self.name
         if self.name not in _ALWAYS_KNOWN and self.name not in (known := _field_names(reader)):
-            offered = ", ".join(dict.fromkeys((*_STANDARD, "tag", *sorted(filter(_is_offered, known)))))
+            offered = ", ".join(dict.fromkeys((*_STANDARD, *sorted(filter(_is_offered, known)))))
             raise UsageError(f"No document has a field named {name}. The facets are: {offered}.")
+        self._marks = reader.collection.marks.everything() if self.name == "tag" and reader.collection else {}
         self._people: dict[str, str] = {}
         if is_people_field(self.name) and reader.collection is not None:
             self._people = people_of(reader.collection, self.name)
@@ -53,22 +57,27 @@ class Facet:
         """
         results, collection = self._reader.results, self._reader.collection
         counts: Counter[str] = Counter()
-        if indices is None and collection is not None and results.total > results.full_count:
-            for value, count in collection.facet(results.parsed, self._field).items():
-                counts[self._shown(value)] += count
-        else:
+        if indices is not None or collection is None or results.total == results.full_count:
             chosen = range(results.full_count or len(results)) if indices is None else indices
             counts.update(value for index in chosen for value in self.values(results.entries[index]))
+        elif self.name == "tag":  # which no index holds
+            marked = matching_entries(collection, And((results.parsed, OneOf("uid", tuple(self._marks)))))
+            counts.update(value for entry in marked for value in self.values(entry))
+        else:
+            for value, count in collection.facet(results.parsed, self._field).items():
+                counts[self._shown(value)] += count
         return [FacetValue(*pair) for pair in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))]
 
     def narrowed(self, query: str, value: str) -> str:
         """The query that finds those of a query's matches that have a value."""
         if any(each.kind == "operator" and each.value == "OR" for each in lexemes(query, lambda _: False, False)):
             query = f"({query})"
-        exact = self.name not in (*DATE_FIELDS, *WHOLE_VALUE_FIELDS, "tag")
+        exact = self.name not in (*DATE_FIELDS, *WHOLE_VALUE_FIELDS, "tag") or value == "*"
         return f"{query} {filter_text(self.name, value, exact=exact)}".strip()
 
     def _stored(self, entry: Entry) -> Sequence[str]:
+        if self.name == "tag":
+            return self._marks.get(entry.uid, Mark()).tags
         return entry.fields.get(self._field) or _built_in_values(entry).get(self._field, ())
 
     def _shown(self, value: str) -> str:
@@ -80,6 +89,8 @@ def facet_names(reader: ResultReader) -> list[str]:
     sample = reader.results.entries[:: len(reader.results) // 1000 + 1]
     present = {name for entry in sample for name in (*entry.fields, *_built_in_values(entry))}
     present.update(_DATE_LENGTHS if "date" in present else ())
+    if reader.collection and any(mark.tags for mark in reader.collection.marks.everything().values()):
+        present.add("tag")
     first = [name for name in (*filter(is_people_field, DECLARED), *_STANDARD) if name in present]
     return first + sorted(name for name in present.difference(first) if _is_offered(name))
 

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from repository.collection import Collection
 from repository.documents import Entry
+from repository.store.marks import Mark
 from search.facets import Facet
 from search.query.result_reader import ResultReader
 from search.query.snippets import Snippet, snippets
@@ -58,7 +60,7 @@ def report(exploration: "Exploration", depth: int = 1, facets: Sequence[Facet] =
 def ranked(reader: ResultReader, originals: np.ndarray, facets: Sequence[Facet] = ()) -> dict[str, Any]:
     """The plain ranked list. `originals` has the index of each document's best-ranked duplicate."""
     results = reader.results
-    documents = document_records(results.entries)
+    documents = document_records(results.entries, reader.collection)
     for index, (document, score) in enumerate(zip(documents, _rounded(np.array(results.scores, float)), strict=True)):
         document.update(score=score, snippet="", missing=list(results.lacks(index)))
     for document, snippet in zip(documents, snippets_of(reader, range(len(results))[:MAX_SNIPPETS]), strict=False):
@@ -78,8 +80,9 @@ def ranked(reader: ResultReader, originals: np.ndarray, facets: Sequence[Facet] 
     }
 
 
-def document_records(entries: Sequence[Entry]) -> list[dict[str, Any]]:
+def document_records(entries: Sequence[Entry], collection: Collection | None) -> list[dict[str, Any]]:
     """What JSON says of each document, whatever the query."""
+    marks, unmarked = collection.marks.everything() if collection else {}, Mark()
     return [
         {
             "id": entry.id,
@@ -89,8 +92,8 @@ def document_records(entries: Sequence[Entry]) -> list[dict[str, Any]]:
             "date": entry.date or None,
             "fields": entry.fields,
             "parent": entry.parent or None,
-            "tags": [],
-            "note": "",
+            "tags": list(marks.get(entry.uid, unmarked).tags),
+            "note": marks.get(entry.uid, unmarked).note,
         }
         for entry in entries
     ]

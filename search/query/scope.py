@@ -1,4 +1,4 @@
-"""Answers the parser's questions about a collection, and turns `like:`, `thread:` and people into queries."""
+"""Answers the parser's questions about a collection, and turns `like:`, `thread:`, `tag:` and people into queries."""
 
 import re
 from functools import cached_property
@@ -35,6 +35,9 @@ class CollectionScope(Scope):
             keys = [item.entry.key for item in thread_of(self._collection, find_entry(self._collection, value))]
             self.thread += keys
             return OneOf("key", tuple(keys))
+        if field == "tag":
+            marks = self._collection.marks
+            return OneOf("uid", tuple(marks.everything() if value == "*" and not exact else marks.tagged(value)))
         if is_people_field(field):
             return self._person(Filter(field, value), exact)
         return super().filter(field, value, exact)

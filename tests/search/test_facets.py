@@ -25,6 +25,7 @@ RECORDS = [
 def collection():
     put(MESSAGES + RECORDS)
     with closing(open_collection("default")) as opened:
+        opened.marks.tag("to read", [entry.uid for entry in look_up(opened, "bridge", 3).entries])
         yield opened
 
 
@@ -49,7 +50,7 @@ def test_a_person_is_found_under_every_spelling(collection):
 @pytest.mark.parametrize("query", ["", "cables", "soup OR bridge OR 1"])
 def test_narrowing_to_a_value_finds_as_many_as_were_counted(collection, query):
     names = facet_names(ResultReader(look_up(collection, query, None), collection))
-    assert {"author", "month", "type", "folder", "site", "kind"} <= set(names)
+    assert {"author", "month", "type", "folder", "site", "kind", "tag"} <= set(names)
     assert not {"id", "references", "time"} & set(names)
     for name in names:
         counted = facet(collection, query, name, 2)

@@ -12,6 +12,7 @@ from rich.text import Span, Text
 
 from repository.counting import counted
 from repository.documents import Entry
+from repository.store.marks import Mark
 from search.facets import Facet
 from search.people import byline, display_name, is_people_field
 from search.query.result_reader import ResultReader
@@ -49,16 +50,21 @@ def list_lines(reader: ResultReader, originals: np.ndarray, facets: Sequence[Fac
     results, copies = reader.results, defaultdict(list)
     for index, original in enumerate(originals.tolist()):
         copies[original].append(results.entries[index])
+    marks = reader.collection.marks.everything() if reader.collection else {}
     lines = [Text(results.count_text(), "bold"), *_facet_lines(facets)]
     for rank, (index, snippet) in enumerate(zip(copies, snippets_of(reader, list(copies)), strict=True), 1):
         entry, *others = copies[index]
+        mark = marks.get(entry.uid, Mark())
+        tags = Text("".join(f"  #{line(tag)}" for tag in mark.tags), "green")
         marked = Text(plain(snippet.text), spans=[Span(*hit, "bold yellow") for hit in snippet.hits])
         lines += [
             Text(),
-            Text.assemble(f"{rank:>3}. ", (line(entry.title or entry.id), "bold cyan"), _lacking(results.lacks(index))),
+            Text.assemble(f"{rank:>3}. ", (line(entry.title or entry.id), "bold cyan"), _lacking(results.lacks(index)), tags),
             Text.assemble("     ", _about(entry, snippet)),
             Text.assemble("     ", marked),
         ]
+        if mark.note:
+            lines.append(Text(f"     Note: {line(mark.note)}", "green"))
         if others:
             more = f" and {len(others) - _COPIES_NAMED:,} more" * (len(others) > _COPIES_NAMED)
             lines.append(Text(f"     Also as {', '.join(map(_where, others[:_COPIES_NAMED]))}{more}", "dim"))

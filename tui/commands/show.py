@@ -30,7 +30,7 @@ def show(
         opened = open_collection(collection, progress=progress)
     with closing(opened):
         entries = [entry for name in ids for entry in find_entries(opened, name)]
-        for number, (entry, record) in enumerate(zip(entries, document_records(entries), strict=True)):
+        for number, (entry, record) in enumerate(zip(entries, document_records(entries, opened), strict=True)):
             (document,) = opened.documents([entry.key])
             if as_json:
                 print_json({**record, "text": document.text})
@@ -45,6 +45,8 @@ def _header(record: dict[str, Any]) -> Iterator[str]:
         *((name, ", ".join(values)) for name, values in fields.items()),
         *((name, record[name]) for name in ("date", "type", "id", "parent")),
         ("location", record["location"] * (record["location"] != record["id"])),
+        ("tags", ", ".join(record["tags"])),
+        ("note", record["note"]),
     ]
     return (f"{line(name)}: {line(value)}" for name, value in rows if value)
 
