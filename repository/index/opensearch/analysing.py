@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from repository.analysis.analyser import BOILERPLATE, HEADING, TITLE, Analysis
+from repository.analysis.analyser import BOILERPLATE, HEADING, QUOTED, TITLE, Analysis
 from repository.analysis.extra_words import analysed_with_extras
 from repository.documents import Document
 from repository.index.opensearch.terms import FORM, SHORT_WORD, STEM, abbreviated
@@ -58,12 +58,13 @@ def _tokens(analysis: Analysis) -> list[str]:
         [f"{form_tag}{form}{stem_tag}{stem}" for form, stem in pairs]
         for form_tag, stem_tag in zip(FORM, STEM, strict=True)
     ]
-    in_boilerplate = (analysis.words["flags"] & BOILERPLATE > 0).astype(int)
-    return np.array(by_zone, object)[in_boilerplate, analysis.senses].tolist()
+    flags = analysis.words["flags"]
+    zones = np.where(flags & BOILERPLATE, 2, np.where(flags & QUOTED, 1, 0))  # in the order of `Tags`
+    return np.array(by_zone, object)[zones, analysis.senses].tolist()
 
 
 def _headings(tokens: list[str], flags: np.ndarray) -> list[str]:
-    in_heading = flags & (HEADING | BOILERPLATE) == HEADING
+    in_heading = flags & (HEADING | QUOTED | BOILERPLATE) == HEADING
     if not in_heading.any():
         return []
     edges = np.flatnonzero(np.diff(in_heading, prepend=False, append=False))

@@ -1,29 +1,26 @@
-"""Keeps a collection's local cache free of documents that have left its index, whichever machine removed them."""
+"""Keeps a collection's local cache free of the documents that other machines have removed from its index."""
 
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-_FOLDER = "cache"
-_REVISION = "revision"
-
-
-def empty_cache(folder: Path) -> None:
-    shutil.rmtree(folder / _FOLDER, ignore_errors=True)
+from repository.collection import CACHE, cache_folder
 
 
 def drop_outdated_cache(folder: Path, revision: Callable[[], str]) -> None:
     """Empties the cache unless it was filled at the index's present revision."""
-    with suppress(OSError):
-        if (folder / _FOLDER).exists() and not (folder / _FOLDER / f"{_REVISION}-{revision()}").exists():
-            empty_cache(folder)
+    if (folder / CACHE).exists() and not _stamp(folder, revision()).exists():
+        shutil.rmtree(folder / CACHE, ignore_errors=True)
 
 
 def current_cache(folder: Path, revision: str) -> Path:
-    """The cache's folder. In a read-only data folder it may not exist."""
     drop_outdated_cache(folder, lambda: revision)
-    with suppress(OSError):
-        (folder / _FOLDER).mkdir(exist_ok=True)
-        (folder / _FOLDER / f"{_REVISION}-{revision}").touch()
-    return folder / _FOLDER
+    cache = cache_folder(folder)
+    with suppress(OSError):  # a read-only disk
+        _stamp(folder, revision).touch()
+    return cache
+
+
+def _stamp(folder: Path, revision: str) -> Path:
+    return folder / CACHE / f"revision-{revision}"

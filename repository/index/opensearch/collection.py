@@ -2,28 +2,30 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from repository.collection import Matches
+from repository.collection import REMOVED, Matches
 from repository.documents import Document, Entry
-from repository.errors import CollectionGone
+from repository.index.opensearch.adoption import adopt_documents
 from repository.index.opensearch.cache import current_cache, drop_outdated_cache
 from repository.index.opensearch.cluster import PAGE_SIZE, Cluster, Json
 from repository.index.opensearch.failures import TooManyClauses
 from repository.index.opensearch.foreign_index import ForeignIndex
-from repository.index.opensearch.link import IndexLink, link_of
+from repository.index.opensearch.link import IndexLink
 from repository.index.opensearch.own_index import OwnIndex
 from repository.index.opensearch.suggesting import close_words
 from repository.index.opensearch.terms import digest
 from repository.index.opensearch.translation import LeafTranslator, count_optional, translate
 from repository.progress import SILENT, Progress
 from repository.queries import Phrase, Query
+from repository.store.database import CannotWrite
+from repository.store.marks import Marks
+from repository.store.migrations import open_store
 
 _Found = TypeVar("_Found")
-_REMOVED = Document("", "", "")
 _TEXTS_AT_ONCE = 500
 
 
@@ -67,12 +69,20 @@ class RemoteCollection:
         self.name = folder.name
         self._folder, self._link, self._progress = folder, link, progress
         self._cluster = Cluster(link.urls, link.index)
+        self._database = open_store(folder, progress)
 
     @cached_property
     def _index(self) -> RemoteIndex:
         index = open_index(self._cluster, self._link, self._progress)
         drop_outdated_cache(self._folder, partial(self._revision, index))
+        with suppress(CannotWrite):  # then no mark can be made either
+            adopt_documents(self._database, self._cluster, self._link, self._progress)
         return index
+
+    @property
+    def marks(self) -> Marks:
+        self._check_still_there()
+        return Marks(self._folder)
 
     @property
     def cache(self) -> Path:
@@ -108,7 +118,7 @@ class RemoteCollection:
 
     def documents(self, keys: Sequence[str]) -> list[Document]:
         found = _gathered(self._index.documents, keys, _TEXTS_AT_ONCE)
-        return [found.get(key, _REMOVED) for key in keys]
+        return [found.get(key, REMOVED) for key in keys]
 
     def words(self, keys: Sequence[str]) -> list[bytes]:
         found = _gathered(self._index.words, keys, _TEXTS_AT_ONCE)
@@ -133,11 +143,11 @@ class RemoteCollection:
 
     def close(self) -> None:
         self._cluster.close()
+        self._database.close()
 
     def _check_still_there(self) -> None:
-        link = link_of(self._folder)
-        if link is None or replace(link, urls=self._link.urls) != self._link:
-            raise CollectionGone(f"The collection {self.name} was deleted, or connected to another index.")
+        """The store raises CollectionGone once its file has been deleted."""
+        self._database.value("SELECT 1")
 
     def _counts(self, queries: Sequence[Query]) -> list[int]:
         translator = self._index.translator()

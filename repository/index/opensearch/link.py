@@ -33,9 +33,6 @@ class IndexLink:
         write_json(folder / _FILE, {"format": _FORMAT, **asdict(self)})
 
 
-Link = IndexLink
-
-
 def link_of(folder: Path) -> IndexLink | None:
     """None for a collection that is kept in its folder."""
     try:

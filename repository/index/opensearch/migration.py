@@ -4,6 +4,7 @@ It works in place, a record at a time. The mapping changes first, after which ea
 record then says which version wrote it, so any machine can finish what a killed one began, or help a running one.
 """
 
+from collections.abc import Iterator
 from copy import copy
 
 from repository.batching import batched_by_size
@@ -45,10 +46,7 @@ def migrate(cluster: Cluster, link: IndexLink, progress: Progress) -> None:
 
 def reindex(cluster: Cluster, link: IndexLink, query: Json, task: str, progress: Progress) -> None:
     """Analyses and saves the matching records again. It leaves any that another machine changes meanwhile."""
-    body = {"query": query, "_source": ["owner", "item", *records.DOCUMENT_PARTS], "seq_no_primary_term": True}
-    hits, total = cluster.hits(body, page_size=DOCUMENTS_AT_ONCE)
-    done = 0
-    for batch in batched_by_size(hits, lambda hit: len(hit["_source"]["text"]), _BATCH_CHARACTERS, PAGE_SIZE):
+    for batch in stored_batches(cluster, query, task, progress):
         documents = [records.document_of(hit["_source"]) for hit in batch]
         actions = [
             records.index_action(document, analysed, hit["_source"]["owner"], hit["_source"]["item"], hit)[1]
@@ -56,5 +54,14 @@ def reindex(cluster: Cluster, link: IndexLink, query: Json, task: str, progress:
         ]
         for at, reason in bulk(cluster, link.write_alias, actions).items():
             progress.say(f"OpenSearch refused to index {documents[at].id} again: {reason}.")
-        progress.step(task, done := done + len(batch), total)
     cluster.refresh()
+
+
+def stored_batches(cluster: Cluster, query: Json, task: str, progress: Progress) -> Iterator[list[Json]]:
+    """The hits of a query, with all that is stored of their documents."""
+    body = {"query": query, "_source": ["owner", "item", *records.DOCUMENT_PARTS], "seq_no_primary_term": True}
+    hits, total = cluster.hits(body, page_size=DOCUMENTS_AT_ONCE)
+    done = 0
+    for batch in batched_by_size(hits, lambda hit: len(hit["_source"]["text"]), _BATCH_CHARACTERS, PAGE_SIZE):
+        yield batch
+        progress.step(task, done := done + len(batch), total)

@@ -12,7 +12,9 @@ from repository.index.opensearch.terms import FORM, SHORT_WORD, STEM, Tags, abbr
 from repository.index.opensearch.translation import ALL_EXPANSIONS, Leaf, any_of, any_term
 from repository.queries import Dates, Filter, OneOf, Phrase
 
-_BOILERPLATE_WEIGHT = 0.1
+_BODY, _CONTENT, _ANY_ZONE = slice(1), slice(2), slice(None)
+"""Which of the `Tags` count."""
+_BOILERPLATE_WEIGHT, _QUOTED_WEIGHT = 0.05, 0.5
 _TITLE_BONUS = 0.3
 _STOP_WORD_WEIGHT = 0.1
 
@@ -53,7 +55,7 @@ class OwnQueries:
     def _phrase(self, phrase: Phrase, whole: Sequence[str], prefix: list[_Position]) -> Json:
         """Each document is asked for the stems that the whole words have in its own language.
 
-        Any hit earns a little. One outside boilerplate earns the rest, and one in the title a bonus.
+        Any hit earns a little. One outside boilerplate earns more, one in the body more again, and a title a bonus.
         """
         field, tags = "in_title" if phrase.in_title else "anywhere", FORM if phrase.as_typed else STEM
         languages_by_terms: dict[tuple[str, ...], list[str]] = {}
@@ -61,10 +63,10 @@ class OwnQueries:
             terms = whole if phrase.as_typed else stems(list(whole), language)
             languages_by_terms.setdefault(tuple(map(abbreviated, terms)), []).append(language)
 
-        required = []
+        required, zones = [], _CONTENT if phrase.in_content else _ANY_ZONE
         for terms, languages in languages_by_terms.items():
             positions = [_Position([term], tags) for term in terms] + prefix
-            hit = _in_a_row(field, positions, phrase.prefix, phrase.in_content, _BOILERPLATE_WEIGHT)
+            hit = _in_a_row(field, positions, phrase.prefix, zones, _BOILERPLATE_WEIGHT)
             in_language = {"terms": {"language": languages}} if len(languages_by_terms) > 1 else []
             required.append({"bool": {"must": hit, "filter": in_language}})
         if not required:
@@ -72,24 +74,24 @@ class OwnQueries:
 
         # These only add to scores, so one clause serves all languages: the cluster takes 1,024 in a query.
         positions = [_Position(sorted(set(terms)), tags) for terms in zip(*languages_by_terms, strict=True)] + prefix
-        weights = {field: 1 - _BOILERPLATE_WEIGHT} | ({} if phrase.in_title else {"in_title": _TITLE_BONUS})
-        bonuses = [_in_a_row(name, positions, phrase.prefix, True, weight) for name, weight in weights.items()]
+        bonuses = [
+            _in_a_row(field, positions, phrase.prefix, _CONTENT, _QUOTED_WEIGHT - _BOILERPLATE_WEIGHT),
+            _in_a_row(field, positions, phrase.prefix, _BODY, 1 - _QUOTED_WEIGHT),
+        ]
+        if not phrase.in_title:
+            bonuses.append(_in_a_row("in_title", positions, phrase.prefix, _BODY, _TITLE_BONUS))
         if phrase.prefix and not whole:  # the cluster scores all hits of a lone prefix alike, but it may be a word
-            bonuses.append(_in_a_row(field, positions, False, True, 1))
+            bonuses.append(_in_a_row(field, positions, False, _BODY, 1))
         is_stop_word = not phrase.prefix and stop_words(self.languages[0]).issuperset(whole)
         return {
             "bool": {"must": any_of(required), "should": bonuses, "boost": _STOP_WORD_WEIGHT if is_stop_word else 1}
         }
 
 
-def _in_a_row(field: str, positions: list[_Position], prefix: bool, in_content: bool, boost: float) -> Json:
-    """With `in_content`, the first word must lie outside boilerplate. With `prefix`, the last is a word's start."""
+def _in_a_row(field: str, positions: list[_Position], prefix: bool, zones: slice, boost: float) -> Json:
+    """The first word must lie in one of the zones. With `prefix`, the last is a word's start."""
     terms = [
-        [
-            tag + word
-            for word in position.words
-            for tag in (position.tags[:1] if in_content and not at else position.tags)
-        ]
+        [tag + word for word in position.words for tag in position.tags[_ANY_ZONE if at else zones]]
         for at, position in enumerate(positions)
     ]
     if prefix and len(terms) == 1:

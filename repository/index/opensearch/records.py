@@ -11,12 +11,18 @@ from repository.index.opensearch import terms
 from repository.index.opensearch.analysing import AnalysedText
 from repository.index.opensearch.cluster import Json
 from repository.index.opensearch.schema import VERSION
+from repository.store.identities import first_uid
 
 ENTRY_PARTS = ["key", "title", "attributes"]
 DOCUMENT_PARTS = [*ENTRY_PARTS, "text", "html", "zones", "names", "type", "language", "date"]
 """The last four are for a record of format 1."""
 _TEXTS = ("title", "text", "html")
-_ATTRIBUTES = [each.name for each in fields(Document) if each.name not in (*_TEXTS, "zones")]
+_ATTRIBUTES = [each.name for each in fields(Document) if each.name not in (*_TEXTS, "zones", "tags", "note")]
+
+
+def item_id(owner: str, location: str) -> str:
+    """What ties a record to the file or page that it came from, on one machine."""
+    return terms.digest(owner, location)
 
 
 def index_action(
@@ -76,5 +82,7 @@ def _searched(document: Document, analysed: AnalysedText) -> Json:
 def _from_format_1(record: Json, texts: dict[str, str]) -> Document:
     own_id, location, source = map(without_login, json.loads(record["names"]))
     about = {name: record[name] for name in ("type", "language", "date")}
-    document = Document(own_id, without_login(texts["title"]), texts["text"], location, source, html=texts["html"], **about)
-    return document
+    document = Document(
+        own_id, without_login(texts["title"]), texts["text"], location, source, html=texts["html"], **about
+    )
+    return replace(document, uid=first_uid(document))

@@ -3,13 +3,13 @@
 A later format may add to the mapping. It cannot change the rest, which OpenSearch fixes when it creates the index.
 """
 
-from repository.analysis import analyser
+from repository import analysis
 from repository.errors import AlphacutError, check_format
 from repository.index.opensearch.cluster import Cluster, Json
 from repository.index.opensearch.link import IndexLink
 
 FORMAT = 2
-VERSION = f"{FORMAT}.{analyser.VERSION}"
+VERSION = f"{FORMAT}.{analysis.VERSION}"
 """Each document records this. One that has another is indexed again."""
 SPLITTING_ANALYSER = "forms_and_stems"
 """Splits a token at each `|` into terms at one position."""
@@ -36,7 +36,7 @@ _SETTINGS = {
 
 def mapping(link: IndexLink) -> Json:
     """The part of the mapping that can be applied to an existing index."""
-    metadata = {"format": FORMAT, "analyser": analyser.VERSION, "identity": link.identity}
+    metadata = {"format": FORMAT, "analyser": analysis.VERSION, "identity": link.identity}
     return {"properties": _PROPERTIES, "_meta": {"alphacut": metadata}}
 
 
@@ -56,7 +56,7 @@ def read_metadata(cluster: Cluster) -> Json:
     if not isinstance(metadata, dict):
         return {}
     check_format(metadata["format"], FORMAT, f"The index {cluster.index}")
-    check_format(metadata.get("analyser", 1), analyser.VERSION, f"The analysed text of the index {cluster.index}")
+    check_format(metadata.get("analyser", 1), analysis.VERSION, f"The analysed text of the index {cluster.index}")
     return metadata
 
 

@@ -6,15 +6,14 @@ from typing import Any
 
 from repository.documents import Document, Skipped
 from repository.errors import AlphacutError
+from repository.index.opensearch.adoption import adopt_documents
 from repository.index.opensearch.analysing import AnalysedText, prepare
 from repository.index.opensearch.bulk import bulk
-from repository.index.opensearch.cache import empty_cache
 from repository.index.opensearch.cluster import PAGE_SIZE, WRITE_RETRY_SECONDS, Cluster, Json
 from repository.index.opensearch.collection import open_index
 from repository.index.opensearch.link import IndexLink, write_json
 from repository.index.opensearch.migration import migrate, reindex
-from repository.index.opensearch.records import index_action
-from repository.index.opensearch.terms import digest
+from repository.index.opensearch.records import index_action, item_id
 from repository.index.opensearch.translation import MATCH_ALL, any_term
 from repository.progress import Progress
 from repository.store.database import Database
@@ -29,7 +28,7 @@ class RemoteStore:
     def __init__(self, database: Database, link: IndexLink) -> None:
         self.prepare: Callable[[Sequence[Document]], Any] = prepare
         self._manifest, self._link = Manifest(database), link
-        self._folder = database.folder
+        self._database = database
         self._cluster = Cluster(link.urls, link.index)
         self._migrated = False
         self._journal = database.folder / "under-way.json"
@@ -71,10 +70,11 @@ class RemoteStore:
 
     def commit(self, progress: Progress, *, finished: bool) -> None:
         if not self._link.identity:
-            name = self._folder.name
+            name = self._database.folder.name
             raise AlphacutError(f"{name} is read-only: alphacut did not create the index {self._link.index}.")
         if not self._migrated:
             migrate(self._cluster, self._link, progress)  # a cluster that is down from the start is reported at once
+            adopt_documents(self._database, self._cluster, self._link, progress)
             self._migrated, self._cluster.retry_seconds = True, WRITE_RETRY_SECONDS
         if finished:
             self._refresh()
@@ -89,7 +89,7 @@ class RemoteStore:
         reindex(self._cluster, self._link, {"term": {"owner": self._link.owner}}, "Indexing", progress)
 
     def _item(self, location: str) -> str:
-        return digest(self._link.owner, location)
+        return item_id(self._link.owner, location)
 
     def _saved_ids(self, locations: Sequence[str]) -> dict[str, set[str]]:
         """The `_id`s that the cluster has of some items, which are about to change."""
@@ -105,8 +105,6 @@ class RemoteStore:
         return saved
 
     def _delete(self, ids: Sequence[str]) -> None:
-        if ids:
-            empty_cache(self._folder)
         for start in range(0, len(ids), PAGE_SIZE):
             actions = [f'{{"delete":{{"_id":"{each}"}}}}\n'.encode() for each in ids[start : start + PAGE_SIZE]]
             for reason in bulk(self._cluster, self._link.write_alias, actions).values():

@@ -1,7 +1,7 @@
 """Spells the terms of an index that alphacut created, for both indexing and searching.
 
 Words are analysed here, not by the cluster, so that a query means what it does in the embedded index. A word is two
-terms at one position, its form and its stem. Each starts with a tag, which also says whether it lies in boilerplate.
+terms at one position, its form and its stem. Each starts with a tag, which also says in which zone it lies.
 
 All fields share one keyword field, as `name<tab>value`, so the mapping does not grow with their number.
 """
@@ -14,18 +14,19 @@ from repository.queries import plain_value
 
 MAX_CHARACTERS = 5000
 """How much of a word or a value is compared. A term holds 32,766 bytes."""
-SHORT_WORD = 40
-"""A longer word is abbreviated, since the cluster cuts a token, with both of its terms, at 255 UTF-16 units."""
+SHORT_WORD = 28
+"""A longer word is abbreviated, since the cluster cuts a token, with up to three terms, at 255 UTF-16 units."""
 LONG_WORDS = "long word"
 """A name that no field can have, under which the long words are listed whole, for a long prefix to be looked up."""
 
 
 class Tags(NamedTuple):
-    content: str
+    body: str
+    quoted: str
     boilerplate: str
 
 
-FORM, STEM = Tags("|=", "|-"), Tags("|~", "|_")
+FORM, STEM = Tags("|=", "|>", "|-"), Tags("|~", "|}", "|_")
 
 
 def digest(*parts: str, size: int = 16) -> str:
@@ -34,7 +35,7 @@ def digest(*parts: str, size: int = 16) -> str:
 
 def abbreviated(word: str) -> str:
     """A short word itself. Of a long one, its start and a cryptographic digest, which no other word shares."""
-    return word if len(word) <= SHORT_WORD else f"{word[:SHORT_WORD]}…{digest(word[:MAX_CHARACTERS])}"
+    return word if len(word) <= SHORT_WORD else f"{word[:SHORT_WORD]}…{digest(word[:MAX_CHARACTERS], size=12)}"
 
 
 def value_term(field: str, value: str) -> str:

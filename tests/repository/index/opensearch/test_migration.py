@@ -8,10 +8,12 @@ import pytest
 
 from repository import catalog, upkeep
 from repository.analysis.analyser import analysed_words
+from repository.documents import Document
 from repository.errors import AlphacutError
 from repository.progress import Progress
 from repository.queries import EVERYTHING
-from tests.repository.cluster import RELEASE_1, ask, connect, restore_release_1
+from repository.store.manifest import Item, Source
+from tests.repository.cluster import RELEASE_1, URLS, ask, connect, restore_release_1
 from tests.repository.filling import Heard, found
 
 
@@ -95,12 +97,19 @@ def test_what_a_running_release_1_still_adds_is_found_too(old):
         assert len(collection.entries(collection.match(EVERYTHING, None).keys)) == before + 1
 
 
-def test_its_own_machine_still_owns_its_documents(old, home):
-    link = {**RELEASE_1["link"], "index": old, "urls": catalog.link_of(catalog.existing_folder("default")).urls}
-    (catalog.existing_folder("default") / "opensearch.json").write_text(json.dumps(link))
+def test_its_own_machine_still_owns_its_documents_and_knows_their_marks(old):
+    folder = catalog.existing_folder("default")
+    (folder / "opensearch.json").write_text(json.dumps({**RELEASE_1["link"], "index": old, "urls": URLS}))
+    with catalog.inspecting("default") as (manifest, _):
+        manifest.save(Source("trees", "saved"))
+        manifest.record(["trees"], [Item("/tmp/notes/trees.jsonl", documents=[Document("1", "", "")])])
+    with closing(catalog.open_collection("default")) as collection:
+        uids = [entry.uid for entry in collection.entries(collection.match(EVERYTHING, None).keys)]
+        assert len(collection.marks.tag("read", uids)) == len(texts())
+    assert catalog.marked_count("default", "trees") == 2
     with catalog.writing("default", Heard()) as writer:
-        writer.delete(["/tmp/notes/trees.jsonl"])
-    assert len(documents(Heard())) == len(texts()) - 2
+        writer.remove("trees")
+    assert len(documents(Heard())) == catalog.marked_count("default") == len(texts()) - 2
 
 
 def test_one_that_cannot_be_written_says_who_can_upgrade_it(old):

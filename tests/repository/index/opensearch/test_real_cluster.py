@@ -8,8 +8,9 @@ from contextlib import closing
 import pytest
 
 from repository import catalog, upkeep
-from repository.documents import Document
+from repository.documents import Document, Zone
 from repository.errors import AlphacutError, CollectionGone, UsageError
+from repository.index.opensearch.terms import SHORT_WORD
 from repository.progress import SILENT
 from repository.queries import EVERYTHING, And, Maybe, Or, Phrase
 from repository.store.manifest import Item, Source
@@ -116,11 +117,22 @@ def test_a_facet_has_all_its_values_past_one_page(index, monkeypatch):
 
 def test_long_words_and_their_long_prefixes_are_told_apart(index):
     connect(index)
-    start = "𝐰ⴰ𐐨" * 40
+    start = "𐐨" * 120
     put([Document(end, "", f"the {start}{end}") for end in ("ax", "ay", "b")])
     assert found(f"{start}ax") == found(f'"the {start}ax"') == ["ax"]
     assert sorted(found(f"{start}a*")) == sorted(found(f'"the {start}a"*')) == ["ax", "ay"]
-    assert len(found(f"{start[:40]}*")) == len(found(f"{start[:41]}*")) == 3
+    assert len(found(f"{start[:SHORT_WORD]}*")) == len(found(f"{start[: SHORT_WORD + 1]}*")) == 3
+
+
+@pytest.mark.parametrize("phrase", [Phrase(("fern",)), Phrase(("fern", "moss")), Phrase(("fern",), prefix=True)])
+def test_a_hit_counts_by_its_zone(index, phrase):
+    connect(index)
+    text = "fern moss" + " yew" * 20
+    zoned = [Document(kind, "", text, zones=(Zone(0, 9, kind),)) for kind in ("heading", "quoted", "boilerplate")]
+    put([*zoned, Document("body", "", text), Document("other", "", "oak")])
+    with closing(catalog.open_collection("default")) as collection:
+        keys = collection.match(phrase, None).keys
+        assert [entry.id for entry in collection.entries(keys)] == ["heading", "body", "quoted", "boilerplate"]
 
 
 def test_optional_parts_give_way_to_the_clusters_limit_and_required_ones_are_refused(index):
