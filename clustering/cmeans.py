@@ -24,37 +24,37 @@ class CMeans:
 
     def objective(self, points: np.ndarray, weights: np.ndarray) -> float:
         squares = squared_distances(self.centroids, points)
-        grades = self._grade(squares)
-        costs = self._pull(grades) * squares
+        memberships = self._grade(squares)
+        costs = self._pull(memberships) * squares
         if self.entropy:
-            costs += self.softness * grades * np.log(np.maximum(grades, 1e-30))
+            costs += self.softness * memberships * np.log(np.maximum(memberships, 1e-30))
         return float(costs.sum(axis=0) @ weights)
 
     def fitted(self, points: np.ndarray, weights: np.ndarray, steps: int = 100, tolerance: float = 1e-3) -> "CMeans":
         """Alternates memberships and centroids until no membership changes by more than `tolerance`."""
         centroids, before = self.centroids, None
         for _ in range(steps):
-            grades = self._grade(squared_distances(centroids, points))
-            if tolerance and before is not None and abs(grades - before).max() < tolerance:
+            memberships = self._grade(squared_distances(centroids, points))
+            if tolerance and before is not None and abs(memberships - before).max() < tolerance:
                 break
-            pull = self._pull(grades) * weights
+            pull = self._pull(memberships) * weights
             mass = pull.sum(axis=1, keepdims=True)
             centroids = np.divide(pull @ points, mass, out=centroids.copy(), where=mass > 0)
-            before = grades
+            before = memberships
         return replace(self, centroids=centroids)
 
     def _grade(self, squares: np.ndarray) -> np.ndarray:
         """Memberships from squared distances, both (c, n): sums over the short axis are then whole rows."""
         if self.entropy:
-            grades = np.exp((squares.min(axis=0) - squares) / self.softness)
+            memberships = np.exp((squares.min(axis=0) - squares) / self.softness)
         else:
             floored = np.maximum(squares, 1e-20)
-            grades = (floored.min(axis=0) / floored) ** (1 / self.softness)
-        grades /= grades.sum(axis=0)
-        return grades
+            memberships = (floored.min(axis=0) / floored) ** (1 / self.softness)
+        memberships /= memberships.sum(axis=0)
+        return memberships
 
-    def _pull(self, grades: np.ndarray) -> np.ndarray:
-        return grades if self.entropy else grades ** (1 + self.softness)
+    def _pull(self, memberships: np.ndarray) -> np.ndarray:
+        return memberships if self.entropy else memberships ** (1 + self.softness)
 
 
 def fuzzy_cmeans(

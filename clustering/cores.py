@@ -25,18 +25,18 @@ class Cores:
         return self.reach & (self.reach.sum(axis=1, keepdims=True) == 1)
 
 
-def find_cores(closure: Closure, least: int, outliers: np.ndarray) -> Cores:
-    """The cores of `least` points or more, of which there must be that many. Outliers alone make none."""
-    # The level up to which each window of `least` points holds together peaks once in every core.
-    if least == 1:
+def find_cores(closure: Closure, min_size: int, outliers: np.ndarray) -> Cores:
+    """The cores of `min_size` points or more, of which there must be that many. Outliers alone make none."""
+    # The level up to which each window of `min_size` points holds together peaks once in every core.
+    if min_size == 1:
         holds = np.ones(2 * len(closure.order) - 1)
         holds[1::2] = closure.links
     else:
-        holds = np.lib.stride_tricks.sliding_window_view(closure.links, least - 1).min(axis=1)
+        holds = np.lib.stride_tricks.sliding_window_view(closure.links, min_size - 1).min(axis=1)
     plateaus = np.flatnonzero(np.diff(holds, prepend=-1))
     heights = np.concatenate(([-1], holds[plateaus], [-1]))
     peaks = plateaus[(heights[1:-1] > heights[:-2]) & (heights[1:-1] > heights[2:])]
-    places = peaks // 2 if least == 1 else peaks
+    places = peaks // 2 if min_size == 1 else peaks
     if (real := ~outliers[closure.order[places]]).any():
         peaks, places = peaks[real], places[real]
 
@@ -45,7 +45,7 @@ def find_cores(closure: Closure, least: int, outliers: np.ndarray) -> Cores:
     return Cores(np.minimum.reduceat(holds, peaks)[:-1], levels == levels.max(axis=1, keepdims=True))
 
 
-def steps(joins: np.ndarray) -> np.ndarray:
+def alpha_steps(joins: np.ndarray) -> np.ndarray:
     """An α for each distinct set of groups, ascending: just past the join that breaks, where classes are fullest."""
     levels = np.unique(joins)
     room = np.diff(levels, append=1.0)

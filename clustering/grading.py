@@ -12,20 +12,20 @@ _SOFTNESS = 0.6
 _NUANCE = 0.2  # the weight of the plain cosines, which rank the members whose votes are unanimous
 
 
-def settled_centroids(rows: sparse.csr_array, homes: np.ndarray) -> np.ndarray:
-    """Unit centroids after some steps of spherical k-means. `homes` has the first rows' crisp memberships."""
-    centroids = seeds = unit((rows[: len(homes)].T @ homes).T)
+def settled_centroids(rows: sparse.csr_array, crisp: np.ndarray) -> np.ndarray:
+    """Unit centroids after some steps of spherical k-means. `crisp` has the first rows' crisp memberships."""
+    centroids = seeds = unit((rows[: len(crisp)].T @ crisp).T)
     for _ in range(_SETTLING_STEPS):
         nearest = indicator((rows @ centroids.T).argmax(axis=1), len(centroids))
         centroids = unit((rows.T @ nearest).T + 1e-3 * seeds)
     return centroids
 
 
-def shared_centroids(rows: sparse.csr_array, homes: np.ndarray) -> np.ndarray:
+def shared_centroids(rows: sparse.csr_array, crisp: np.ndarray) -> np.ndarray:
     """Unit centroids from what several of a group's rows have, so that no row vouches for itself."""
     present = sparse.csr_array((np.ones_like(rows.data), rows.indices, rows.indptr), shape=rows.shape)
-    needed = np.clip(homes.sum(axis=0), 1, _WITNESSES)
-    return unit(((rows.T @ homes) * (present.T @ homes >= needed)).T)
+    needed = np.clip(crisp.sum(axis=0), 1, _WITNESSES)
+    return unit(((rows.T @ crisp) * (present.T @ crisp >= needed)).T)
 
 
 def graded(parts: sparse.csr_array, centroids: np.ndarray, parts_each: int = 1) -> np.ndarray:

@@ -2,13 +2,20 @@
 
 import numpy as np
 
+from clustering.vectors import indicator
+
 _MIN_MEAN_MEMBERSHIP = 0.6  # in a point's own group
 _LEAD = 1.02  # of a point's own group over its next strongest, at least
 
 
+def summed(memberships: np.ndarray, cut: np.ndarray) -> np.ndarray:
+    """Sums memberships, (n, parts), over the parts of each group. `cut` has each part's group, ascending."""
+    return memberships @ indicator(cut, cut[-1] + 1)
+
+
 def merged(memberships: np.ndarray, labels: np.ndarray, cut: np.ndarray) -> np.ndarray:
-    """Sums memberships, (n, parts), over each run of parts in `cut`. A point is strongest in its label's group."""
-    sums = np.add.reduceat(memberships, np.flatnonzero(np.diff(cut, prepend=-1)), axis=1)
+    """The `summed` memberships, adjusted so that each point is strongest in the group of its label."""
+    sums = summed(memberships, cut)
     own = np.arange(len(sums)), cut[labels]
     before, sums[own] = sums[own], 0
     sums[own] = np.maximum(before, _LEAD * sums.max(axis=1) + 1e-6)

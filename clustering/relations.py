@@ -49,8 +49,8 @@ def nearest(similarity: np.ndarray, count: int) -> sparse.csr_array:
     """Each row's `count` largest positive similarities, and any that tie with the last."""
     width = similarity.shape[1]
     rank = max(width - count, 0)
-    least = np.maximum(np.partition(similarity, rank, axis=1)[:, rank], 1e-6)
-    found = np.flatnonzero(similarity >= least[:, None])
+    thresholds = np.maximum(np.partition(similarity, rank, axis=1)[:, rank], 1e-6)
+    found = np.flatnonzero(similarity >= thresholds[:, None])
     starts = np.searchsorted(found, np.arange(len(similarity) + 1) * width)
     return sparse.csr_array((similarity.ravel()[found], found % width, starts), shape=similarity.shape)
 

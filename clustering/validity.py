@@ -4,13 +4,9 @@ import numpy as np
 
 from clustering.vectors import indicator
 
-# With 0.5 the score is Hubert's Γ, the correlation between being related and sharing a group. With 0 it is
-# their covariance, which prefers few groups. A value between the two did best on the tuning lists.
-_BALANCE = 0.35
 
-
-def agreement(rows: np.ndarray, labels: np.ndarray, merges: np.ndarray | None = None) -> np.ndarray:
-    """How far the pairs that share a group are more related, by the inner products of `rows`, than others.
+def hubert_gamma(rows: np.ndarray, labels: np.ndarray, merges: np.ndarray | None = None) -> np.ndarray:
+    """Hubert's Γ up to a factor: the correlation, over pairs, of the inner product of `rows` with sharing a group.
 
     `merges`, (m, k), gives m ways to merge the k labels, and each gets a score. Label -1 is left out.
     """
@@ -23,4 +19,4 @@ def agreement(rows: np.ndarray, labels: np.ndarray, merges: np.ndarray | None = 
     together = merges[:, :, None] == merges[:, None, :]
     inside = (together * pairs).sum(axis=(1, 2)) / max(pairs.sum(), 1)
     excess = (together * related).sum(axis=(1, 2)) - inside * related.sum()
-    return excess / (inside * (1 - inside) + 1e-9) ** _BALANCE
+    return excess / (inside * (1 - inside) + 1e-9) ** 0.5

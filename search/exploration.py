@@ -4,12 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from clustering.closure import runs
-from clustering.cores import steps
 from repository.collection import Collection
 from repository.errors import UsageError
 from repository.progress import SILENT, Progress
 from search import overviews
+from search.features.duplicates import first_of_each_row
 from search.groups import Branch, Group, dendrogram, labels_among
 from search.model import ClusterModel
 from search.options import Method, Options
@@ -28,14 +27,13 @@ def explore(
     reader = ResultReader(results, collection)
     if not len(results):
         return Exploration(reader, options, None, options.alpha)
-    path = overviews.path_for(reader, options)
-    kept = overviews.load(path) if path else None
+    file = overviews.file_for(reader, options)
+    kept = overviews.load(file) if file else None
     model = ClusterModel(reader, options, progress, kept)
-    hierarchy = model.top.partition.hierarchy
-    alpha = hierarchy.alpha if hierarchy and options.alpha is None else options.alpha
+    alpha = model.top.partition.alpha if options.alpha is None else options.alpha
     exploration = Exploration(reader, options, model, alpha)
-    if path and kept is None:
-        overviews.keep(path, model.top)
+    if file and kept is None:
+        overviews.keep(file, model.top)
     return exploration
 
 
@@ -67,11 +65,14 @@ class Exploration:
         if model is not None:
             cut = np.arange(model.top.partition.memberships.shape[1])
             if self._hierarchy is not None and alpha is not None:
-                cut = runs(self._hierarchy.joins, alpha)
+                cut = self._hierarchy.cut(alpha)
             self._line = model.top_groups(cut)
             self.positions, self.grid = model.positions, model.top.partition.grid
-        self.groups = tuple(sorted(self._line, key=lambda group: -len(group.members)))
-        """The top groups, largest first."""
+        self.groups = tuple(sorted(self._line, key=self._size, reverse=True))
+        """The top groups, largest first. Partial matches count only among groups with as many full ones."""
+
+    def _size(self, group: Group) -> tuple[int, int]:
+        return int(np.count_nonzero(group.members < self.results.full_count)), len(group.members)
 
     def at(self, alpha: float) -> "Exploration":
         """The same documents at another cut. A group that survives keeps its key and its split."""
@@ -105,7 +106,7 @@ class Exploration:
         if self._hierarchy is None:
             return ()
         joins = self._hierarchy.joins
-        return tuple((alpha, int((joins < alpha).sum()) + 1) for alpha in steps(joins).tolist())
+        return tuple((alpha, int((joins < alpha).sum()) + 1) for alpha in self._hierarchy.alphas.tolist())
 
     @cached_property
     def dendrogram(self) -> Branch | Group | None:
@@ -171,8 +172,7 @@ class Exploration:
         """For each document, the best-ranked of its near-duplicates: itself, if it has none."""
         if self._model is None:
             return np.zeros(0, np.intp)
-        row_of = self._model.top.duplicates.row_of
-        return np.unique(row_of, return_index=True)[1][row_of]
+        return first_of_each_row(self._model.top.duplicates.row_of)
 
     @property
     def sampled(self) -> int | None:

@@ -9,6 +9,13 @@ import numpy as np
 
 
 @dataclass(frozen=True)
+class Name:
+    label: str
+    terms: tuple[str, ...] = ()
+    """What sets the group apart, most telling first."""
+
+
+@dataclass(frozen=True)
 class Sentence:
     """A sentence that tells what a group is about, as one of its typical members has it."""
 

@@ -6,32 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering import som
-from clustering.closure import Closure, close, runs
+from clustering.alpha_cut import MIN_POINTS_FOR_OUTLIERS, Hierarchy, alpha_for, build_hierarchy, choose_alpha
 from clustering.cmeans import fuzzy_cmeans
-from clustering.cores import find_cores, steps
+from clustering.memberships import summed
 from clustering.placement import place
 from clustering.relations import minkowski_relation, nearest
 from clustering.sammon import angles_for, sammon
-from clustering.validity import agreement
+from clustering.validity import hubert_gamma
 from clustering.vectors import indicator, shares, squared_distances, unit
 from search.options import Fuzziness, Method, Options, Relation
 from search.spaces.space import Space
 
 MAP_AXES = 16
-_MAX_AT_TOP, _MAX_IN_OVERVIEW, _MAX_IN_SPLIT = 12, 24, 6
+_MAX_IN_CUT, _MAX_IN_OVERVIEW = 16, 24  # groups at the first α
+_OVERVIEW = 1000  # more rows than this are one
+_MAX_AT_TOP, _MAX_IN_SPLIT, _MAX_CELLS_IN_SPLIT = 12, 6, 4  # under the other methods
 _MAX_MAPPED = 800  # points in one Sammon mapping, whose every step is O(n²)
-_ROUGH = 400
-_TINY = 6
-
-
-@dataclass(frozen=True)
-class Hierarchy:
-    closure: Closure
-    """Of the sampled rows."""
-    joins: np.ndarray
-    """The level at which each of the partition's parts joins the next."""
-    alpha: float
-    """The cut to start at."""
+_ROUGH = 400  # points in a fit that only compares numbers of groups
 
 
 @dataclass(frozen=True)
@@ -45,6 +36,9 @@ class Partition:
     """Each row's place on the sphere or its cell of the grid, unless it keeps the place that it had."""
     grid: tuple[int, int] | None = None
     hierarchy: Hierarchy | None = None
+    """Of the sampled rows."""
+    alpha: float | None = None
+    """The cut to start at."""
 
 
 def top_partition(space: Space, options: Options) -> Partition:
@@ -52,7 +46,7 @@ def top_partition(space: Space, options: Options) -> Partition:
     weights = np.ones(len(space.blank), np.float32)
     match options.method:
         case Method.ALPHA:
-            return _by_closure(space, options, count)
+            return _by_alpha_cut(space, options, count)
         case Method.FCM:
             memberships = _fuzzy(space, weights, count, _MAX_AT_TOP, options)
             positions = place(space.points(MAP_AXES), memberships)
@@ -70,62 +64,51 @@ def split(space: Space, options: Options, count: int | None, weights: np.ndarray
         case Method.HSC:
             return _crisp(_spherical(space, positions, count, _MAX_IN_SPLIT))
         case Method.HSOM:
-            return _on_grid(space, count, 4)
+            return _on_grid(space, count, _MAX_CELLS_IN_SPLIT)
         case _:
             memberships = _fuzzy(space, weights, count, _MAX_IN_SPLIT, options)
             return Partition(memberships, memberships.argmax(axis=1))
 
 
-def _by_closure(space: Space, options: Options, count: int | None) -> Partition:
-    size, walk = space.duplicates.sampled, space.neighbourhoods
+def _by_alpha_cut(space: Space, options: Options, count: int | None) -> Partition:
+    size, walks = space.duplicates.sampled, space.neighbourhoods
+    outliers = space.blank[:size]
     if options.relation == Relation.MINKOWSKI:
-        closure = close(minkowski_relation(space.sample, options.minkowski or 2, options.delta))
-        apart = space.blank[:size]
+        relation = minkowski_relation(space.sample, options.minkowski or 2, options.delta)
     else:
-        closure = close(walk.relation())
-        apart = space.blank[:size] | (walk.isolated & (size >= _TINY))
-    least = 1 if size < _TINY else 2 if size < 2 * _TINY else max(3, min(size // 40, 20), size // 75)
-    cores = find_cores(closure, least, apart)
-    while len(cores.joins) + 1 < (count or 2) and least > (1 if count else 2):
-        least = least * 2 // 3
-        cores = find_cores(closure, least, apart)
-
-    members = cores.members.astype(np.float32)
-    affinity = walk.far @ unit(members.T @ walk.far).T
-    labels = np.where(cores.reach, affinity, -2).argmax(axis=1)
-    labels[apart | ((affinity.max(axis=1) < 0.02) & ~members.any(axis=1))] = -1
-    crisp = indicator(labels, members.shape[1])
-    memberships = space.grade(crisp)
-    if size < len(space.blank):
-        settled = np.where(memberships.any(axis=1), memberships.argmax(axis=1), -1)
-        settled[:size] = np.where(members.any(axis=1), labels, settled[:size])
-        labels = settled
-    memberships = shares(memberships + 1e-6 * indicator(labels, members.shape[1]))
-
-    alphas = steps(cores.joins)
-    cuts = np.array([runs(cores.joins, alpha) for alpha in alphas])
-    sizes = cuts[:, -1] + 1
+        relation, outliers = walks.relation(), outliers | (walks.isolated & (size >= MIN_POINTS_FOR_OUTLIERS))
+    hierarchy, labels, in_core = build_hierarchy(relation, walks.far, outliers, count)
+    memberships, labels = _graded(space, labels, in_core, len(hierarchy.joins) + 1)
     if count and options.alpha is None:
-        chosen = abs(sizes - count).argmin()
+        alpha = alpha_for(hierarchy, count)
     else:
-        allowed = np.flatnonzero(sizes <= (_MAX_AT_TOP if len(labels) <= 1000 else _MAX_IN_OVERVIEW))[1:]
-        scores = agreement(space.likeness(), labels[:size], cuts[allowed])
-        chosen = allowed[scores.argmax()] if len(allowed) else min(1, len(alphas) - 1)
+        max_groups = _MAX_IN_CUT if len(labels) <= _OVERVIEW else _MAX_IN_OVERVIEW
+        alpha = choose_alpha(hierarchy, labels[:size], space.likeness(), max_groups)
 
-    points = space.points(MAP_AXES)
-    merged = np.column_stack(
-        (memberships @ indicator(cuts[chosen], sizes[chosen]) * (labels >= 0)[:, None], labels < 0)
-    )
-    positions = place(points, merged[:, merged.any(axis=0)].astype(np.float32))
-    return Partition(memberships, labels, positions, hierarchy=Hierarchy(closure, cores.joins, float(alphas[chosen])))
+    # Outliers are placed as if they were one more group.
+    grouped = np.column_stack((summed(memberships, hierarchy.cut(alpha)) * (labels >= 0)[:, None], labels < 0))
+    positions = place(space.points(MAP_AXES), grouped[:, grouped.any(axis=0)])
+    return Partition(memberships, labels, positions, hierarchy=hierarchy, alpha=alpha)
 
 
-def _counts(space: Space, count: int | None, most: int) -> range:
+def _graded(space: Space, labels: np.ndarray, in_core: np.ndarray, cores: int) -> tuple[np.ndarray, np.ndarray]:
+    """Memberships and labels for all rows, from the sample's labels."""
+    memberships = space.grade(indicator(labels, cores))
+    if len(labels) < len(memberships):  # the centroids have then seen more rows than the closure, and know better
+        strongest = np.where(memberships.any(axis=1), memberships.argmax(axis=1), -1)
+        strongest[: len(labels)][in_core] = labels[in_core]
+        labels = strongest
+    placed = np.flatnonzero(labels >= 0)
+    memberships[placed, labels[placed]] += 1e-6  # a row may have no word that its core's centroid has
+    return shares(memberships), labels
+
+
+def _counts(space: Space, count: int | None, max_groups: int) -> range:
     """The numbers of groups to try."""
     size = space.duplicates.sampled
     if count:
         return range(min(count, size), min(count, size) + 1)
-    return range(min(2, size), max(min(2, size), min(most, size // 3)) + 1)
+    return range(min(2, size), max(min(2, size), min(max_groups, size // 3)) + 1)
 
 
 def _most_valid(space: Space, tried: list[np.ndarray]) -> int:
@@ -133,12 +116,12 @@ def _most_valid(space: Space, tried: list[np.ndarray]) -> int:
     if len(tried) == 1:
         return 0
     likeness = space.likeness()
-    return int(np.argmax([agreement(likeness, labels) for labels in tried]))
+    return int(np.argmax([hubert_gamma(likeness, labels) for labels in tried]))
 
 
-def _fuzzy(space: Space, weights: np.ndarray, count: int | None, most: int, options: Options) -> np.ndarray:
+def _fuzzy(space: Space, weights: np.ndarray, count: int | None, max_groups: int, options: Options) -> np.ndarray:
     size, entropy = space.duplicates.sampled, options.fuzziness == Fuzziness.ENTROPY
-    counts = _counts(space, count, most)
+    counts = _counts(space, count, max_groups)
     weights = np.where(space.blank, 1e-6, weights)[:size].astype(np.float32)
     samples = [space.points(each)[:size] for each in counts]
     best = 0
@@ -163,19 +146,21 @@ def _on_sphere(points: np.ndarray) -> np.ndarray:
     return np.vstack(parts)
 
 
-def _spherical(space: Space, positions: np.ndarray, count: int | None, most: int) -> np.ndarray:
+def _spherical(space: Space, positions: np.ndarray, count: int | None, max_groups: int) -> np.ndarray:
     """Crisp c-means on the sphere."""
     from sklearn.cluster import KMeans
 
     sample = positions[: space.duplicates.sampled]
     places = len(np.unique(sample.round(3), axis=0))
-    fits = [KMeans(min(each, places), n_init=3, random_state=0).fit(sample) for each in _counts(space, count, most)]
+    fits = [
+        KMeans(min(each, places), n_init=3, random_state=0).fit(sample) for each in _counts(space, count, max_groups)
+    ]
     centroids = unit(fits[_most_valid(space, [fit.labels_ for fit in fits])].cluster_centers_)
     return (positions @ centroids.T).argmax(axis=1)
 
 
-def _on_grid(space: Space, count: int | None, most: int, outliers: np.ndarray | None = None) -> Partition:
-    cells = count or max(2, min(most, space.duplicates.sampled // 4))
+def _on_grid(space: Space, count: int | None, max_groups: int, outliers: np.ndarray | None = None) -> Partition:
+    cells = count or max(2, min(max_groups, space.duplicates.sampled // 4))
     rows = max(1, round(math.sqrt(cells * 0.75)))
     rows = next((near for near in (rows, rows - 1) if near and cells % near == 0 and (near > 1 or cells < 4)), rows)
     columns = math.ceil(cells / rows)

@@ -10,12 +10,13 @@ from clustering.memberships import listed, merged
 from clustering.placement import middle
 from clustering.vectors import nearest_of, squared_distances
 from repository.progress import SILENT, Progress
-from search.groups import Group, Sentence
+from search.groups import Group, Name, Sentence
 from search.methods import MAP_AXES, Partition, split, top_partition
 from search.options import Method, Options
 from search.query.result_reader import ResultReader
 from search.spaces.numbers import NumberSpace
-from search.spaces.space import DuplicateMap, Name, Space
+from search.spaces.space import Describer, DuplicateMap, Space
+from search.spaces.text_sample import TextSample
 from search.spaces.texts import TextSpace
 
 _TYPICAL = 3
@@ -81,8 +82,8 @@ class ClusterModel:
         layer = self._layer_of(group)
         memberships = np.zeros(len(layer.duplicates.indices), np.float32)
         memberships[self._rows(layer, group.members)] = 1
-        space = self._space(group.parent.key if group.parent else "", layer.documents)
-        return space.reasons(document, memberships[: layer.duplicates.sampled])
+        with self._lock:
+            return self._describer(group.parent).reasons(document, memberships[: layer.duplicates.sampled])
 
     def related(self, row: int) -> np.ndarray:
         """How closely each top row is related to one: by the neighbour relation, or past the sample by distance."""
@@ -105,6 +106,17 @@ class ClusterModel:
                     else NumberSpace(features, documents, self.options)
                 )
             return self._spaces[key]
+
+    def _describer(self, parent: Group | None) -> Describer:
+        """What describes the children of a group, or the top groups."""
+        space = self._spaces.get(parent.key if parent else "")
+        return self._kept_sample if space is None else space.describer
+
+    @cached_property
+    def _kept_sample(self) -> TextSample:
+        """Describes the groups of a kept overview, without reading all of its documents again."""
+        indices = self.top.duplicates.indices[: self.top.duplicates.sampled]
+        return TextSample(self.reader, indices, self.reader.words(indices), self.options)
 
     def _split(self, parent: Group, progress: Progress) -> Layer:
         """Partitions the documents whose strongest group is `parent`. Those, unlike its bridges, do not vary with α."""
@@ -179,14 +191,12 @@ class ClusterModel:
         taken = [ancestor.label for ancestor in parent.lineage] if parent else []
         with self._lock:
             if keys and (cut := (*keys, *taken)) not in layer.names:
-                space = self._space(parent.key if parent else "", layer.documents)
-                layer.names[cut] = space.names(memberships[: layer.duplicates.sampled], taken)
+                layer.names[cut] = self._describer(parent).names(memberships[: layer.duplicates.sampled], taken)
             return layer.names.get((*keys, *taken), [])
 
     def _sentence(self, layer: Layer, memberships: np.ndarray, name: Name, parent: Group | None) -> Sentence | None:
         with self._lock:
-            space = self._space(parent.key if parent else "", layer.documents)
-            return space.sentence(memberships[: layer.duplicates.sampled], name)
+            return self._describer(parent).sentence(memberships[: layer.duplicates.sampled], name)
 
 
 def _most_typical(points: np.ndarray, memberships: np.ndarray) -> np.ndarray:

@@ -12,10 +12,23 @@ from search.features.vocabulary import Vocabulary, strongest
 from search.query.result_reader import ResultReader
 
 _LSA_DIMENSIONS = 100
-_EMBEDDING_SHARE = 0.25
+_EMBEDDING_SHARE, _EMBEDDING_CENTRING = 0.25, 0.6
 _WORDNET_TERMS = 200
 _WORDNET_CHARACTERS = 20_000  # of each document are read for the spellings of the terms
 _BATCH = 250
+
+
+def blended(vectors: sparse.csr_array, dense: np.ndarray, share: float, centring: float) -> sparse.csr_array:
+    """Appends columns, so that a share of each inner product is the cosine between dense unit vectors.
+
+    `centring` is how much of their mean is removed first. `dense` may have rows of zeros, or only the first rows.
+    """
+    known = dense.any(axis=1)
+    if not known.any():
+        return vectors
+    columns = sparse.csr_array(unit(dense - centring * dense[known].mean(axis=0)) * known[:, None] * share**0.5)
+    columns.resize(vectors.shape[0], dense.shape[1])
+    return sparse.hstack((vectors * (1 - share) ** 0.5, columns), format="csr", dtype=np.float32)
 
 
 def latent(vectors: sparse.csr_array, learnt: int) -> sparse.csr_array:
@@ -68,10 +81,7 @@ def with_synonyms(
 def with_embeddings(
     vectors: sparse.csr_array, reader: ResultReader, indices: np.ndarray, model: str, progress: Progress
 ) -> sparse.csr_array:
-    """Blends in the cosine of embeddings, less most of what all the documents have in common."""
+    """Blends in the cosine of sentence embeddings."""
     from search.features.embedding import embeddings
 
-    meanings = embeddings(reader, indices, model, progress)
-    meanings = unit(meanings - meanings.mean(axis=0) * 0.6)
-    parts = vectors * (1 - _EMBEDDING_SHARE) ** 0.5, sparse.csr_array(meanings * _EMBEDDING_SHARE**0.5)
-    return sparse.hstack(parts, format="csr", dtype=np.float32)
+    return blended(vectors, embeddings(reader, indices, model, progress), _EMBEDDING_SHARE, _EMBEDDING_CENTRING)

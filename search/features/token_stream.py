@@ -1,62 +1,121 @@
-"""Many documents' words end to end, so that counting them takes no loop."""
+"""Many documents' analysed words as one set of arrays, so that counting them takes no loop."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from repository.analysis.analyser import WORD
+from repository.analysis.analyser import BOILERPLATE, BREAK, CONTINUES, NUMBER, STOP, WORD
 
-# A long document is read in evenly spaced passages, so that a book is not judged by its front matter.
-_PASSAGES, _PASSAGE = 8, 300
+NOT_CONTENT = STOP | NUMBER | BOILERPLATE
+"""The flags of words that say nothing about a document's subject."""
+NO_TERMS = np.zeros(0, np.uint32)
+_PASSAGES, _PASSAGE = 8, 300  # of a longer document, so many passages of so many words are read
 _MIXER = np.uint32(0x9E3779B1)
 
 
 class TokenStream:
-    """A word's place is its index in `terms`, `flags` and `doc_ids`. `bounds` divides them by document."""
+    """Documents end to end. A word's place is its index in `terms`, `forms`, `flags`, `widths` and `doc_ids`.
 
-    def __init__(self, documents: Sequence[bytes]) -> None:
-        self._lengths = np.fromiter(map(len, documents), np.intp, len(documents)) // WORD.itemsize
-        read = list(documents)
-        size = _PASSAGE * WORD.itemsize
-        for index in np.flatnonzero(self._lengths > _PASSAGES * _PASSAGE).tolist():
-            stride = int(self._lengths[index]) // _PASSAGES * WORD.itemsize
-            read[index] = b"".join(read[index][start : start + size] for start in range(0, _PASSAGES * stride, stride))
-        words = np.frombuffer(b"".join(read), WORD)
-        kept = np.minimum(self._lengths, _PASSAGES * _PASSAGE)
+    `bounds` has the place at which each document starts, and the end. A long document is represented by some passages,
+    near the terms in `hits` if it has them. The characters of a Chinese, Japanese or Thai word become one word,
+    whose width is their number.
+    """
+
+    def __init__(self, documents: Sequence[bytes], hits: np.ndarray = NO_TERMS) -> None:
+        lengths = np.fromiter(map(len, documents), np.intp, len(documents)) // WORD.itemsize
+        read, size = list(documents), _PASSAGE * WORD.itemsize
         self.count = len(documents)
-        self.terms = np.ascontiguousarray(words["term"])
-        self.forms = np.ascontiguousarray(words["form"])
-        self.flags = words["flags"].copy()
-        self.doc_ids = np.repeat(np.arange(len(documents), dtype=np.int32), kept)
-        self.bounds = np.append(0, np.cumsum(kept))
+        self._starts = np.tile(np.arange(_PASSAGES) * _PASSAGE, (self.count, 1))
+        long = np.flatnonzero(lengths > _PASSAGES * _PASSAGE)
+        for index in long.tolist():
+            self._starts[index] = starts = _passage_starts(np.frombuffer(documents[index], WORD), hits)
+            read[index] = b"".join(read[index][start : start + size] for start in (starts * WORD.itemsize).tolist())
+        words = np.frombuffer(b"".join(read), WORD)
+        lengths = np.minimum(lengths, _PASSAGES * _PASSAGE)
+        self.terms, self.forms, self.flags = words["term"].copy(), words["form"].copy(), words["flags"].copy()
+        self.doc_ids = np.repeat(np.arange(self.count, dtype=np.int32), lengths)
+        self.bounds = self._token_bounds = np.append(0, np.cumsum(lengths))
+        self.widths = np.ones(len(words), np.uint8)
+        self._tokens: np.ndarray | None = None
+
+        after_gap = np.diff(self._starts[long], prepend=-_PASSAGE) > _PASSAGE
+        firsts = (self.bounds[long, None] + np.arange(_PASSAGES) * _PASSAGE)[after_gap]
+        self.flags[firsts] = self.flags[firsts] & ~np.uint16(CONTINUES) | BREAK
+        if (self.flags & CONTINUES).any():
+            self._join_characters()
 
     def positions(self, places: np.ndarray) -> np.ndarray:
-        """Which word of its whole document the word at each place is."""
+        """The number, in its whole document, of the first token of the word at each place."""
         doc_ids = self.doc_ids[places]
-        read = places - self.bounds[doc_ids]
-        return read // _PASSAGE * np.maximum(self._lengths[doc_ids] // _PASSAGES, _PASSAGE) + read % _PASSAGE
+        tokens = places if self._tokens is None else self._tokens[places]
+        passages, offsets = np.divmod(tokens - self._token_bounds[doc_ids], _PASSAGE)
+        return self._starts[doc_ids, passages] + offsets
+
+    def _join_characters(self) -> None:
+        self.flags[self.bounds[self.bounds < len(self.flags)]] &= ~np.uint16(CONTINUES)
+        self._tokens = firsts = np.flatnonzero(self.flags & CONTINUES == 0)
+        widths = np.diff(firsts, append=len(self.flags))
+        all_stop = np.bitwise_and.reduceat(self.flags, firsts) & STOP
+        self.terms, self.forms = (joined_runs(values, firsts, widths) for values in (self.terms, self.forms))
+        self.flags = self.flags[firsts] & ~np.uint16(STOP) | all_stop
+        self.widths, self.doc_ids = np.minimum(widths, 255).astype(np.uint8), self.doc_ids[firsts]
+        self.bounds = np.searchsorted(firsts, self.bounds)
 
 
-def among(terms: np.ndarray, few: np.ndarray) -> np.ndarray:
-    """Whether each term is one of a few. It is `np.isin`, several times faster for hashes."""
-    sieve = np.zeros(1 << 16, bool)
-    sieve[few.astype(np.uint16)] = True
-    found = sieve.take(terms.astype(np.uint16))
-    likely, few = terms[found], np.sort(few)
-    found[found] = few.take(np.searchsorted(few, likely), mode="clip") == likely
-    return found
+def _passage_starts(words: np.ndarray, hits: np.ndarray) -> np.ndarray:
+    """Where a long document is read: at its start, where it has the most hits, and otherwise at even steps."""
+    count = len(words) // _PASSAGE
+    worth = np.zeros(count)
+    worth[np.arange(_PASSAGES) * count // _PASSAGES] = 0.5
+    if len(hits):
+        places = np.flatnonzero(np.isin(words["term"][: count * _PASSAGE], hits))
+        worth += np.bincount(places[words["flags"][places] & BOILERPLATE == 0] // _PASSAGE, minlength=count)
+    worth[0] = np.inf
+    return np.sort(np.argsort(-worth, kind="stable")[:_PASSAGES]) * _PASSAGE
+
+
+def index_in(terms: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Each term's index in the ascending array `known`, or -1.
+
+    Terms are hashes, so their low bits index a table. That is ten times as fast as bisecting for every word.
+    """
+    if not len(known):
+        return np.full(terms.shape, -1, np.int32)
+    mask = np.uint32((16 << len(known).bit_length()) - 1)
+    table = np.full(int(mask) + 1, -1, np.int32)
+    table[known & mask] = np.arange(len(known))
+    flat = terms.ravel()
+    found = table.take(flat & mask)
+    clashes = np.flatnonzero((found >= 0) & (known.take(found) != flat))
+    bisected = np.searchsorted(known, flat[clashes])
+    found[clashes] = np.where(known.take(bisected, mode="clip") == flat[clashes], bisected, -1)
+    return found.reshape(terms.shape)
+
+
+def among(terms: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """`np.isin` for terms, without its sort."""
+    return index_in(terms, np.sort(others)) >= 0
 
 
 def joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """A term for each pair of terms in a row."""
+    """A hash for each pair of terms."""
     mixed = first * _MIXER
     return (mixed ^ (mixed >> 15)) * _MIXER + second
 
 
+def joined_runs(terms: np.ndarray, firsts: np.ndarray, widths: np.ndarray) -> np.ndarray:
+    """A hash for each run of terms. That of a single term is the term."""
+    hashes, going = terms[firsts], np.arange(len(firsts))
+    for step in range(1, widths.max(initial=1)):
+        going = going[widths[going] > step]
+        hashes[going] = joined(hashes[going], terms[firsts[going] + step])
+    return hashes
+
+
 @dataclass(frozen=True)
 class TermCounts:
-    """Occurrences sorted by term and place. A cell is the run of one term's occurrences in one document."""
+    """An inverted index of some occurrences, sorted by term and place. A cell is one term in one document."""
 
     terms: np.ndarray
     """The distinct terms, ascending."""
@@ -69,19 +128,20 @@ class TermCounts:
     """Where each term's cells start, and where the last ones end."""
 
     def sums(self, weights: np.ndarray) -> np.ndarray:
-        """Each cell's total, of a weight for each of `places`."""
+        """Each cell's total, given a weight for each of `places`."""
         return np.add.reduceat(weights, self.cells) if len(weights) else weights
 
 
 def count_terms(words: TokenStream, terms: np.ndarray, places: np.ndarray) -> TermCounts:
+    """Indexes the occurrences of some terms at some places."""
     # Sorting packed numbers is several times faster than sorting an index.
     packed = terms.astype(np.uint64) << 32 | places.astype(np.uint64)
     packed.sort()
     terms, places = (packed >> 32).astype(np.uint32), packed.astype(np.uint32).astype(np.intp)
     doc_ids = words.doc_ids.take(places)
-    new_term, new_owner = np.ones((2, len(terms)), bool)
+    new_term, new_document = np.ones((2, len(terms)), bool)
     np.not_equal(terms[1:], terms[:-1], out=new_term[1:])
-    np.not_equal(doc_ids[1:], doc_ids[:-1], out=new_owner[1:])
-    cells = np.flatnonzero(new_term | new_owner)
+    np.not_equal(doc_ids[1:], doc_ids[:-1], out=new_document[1:])
+    cells = np.flatnonzero(new_term | new_document)
     firsts = np.flatnonzero(new_term[cells])
     return TermCounts(terms[cells[firsts]], places, cells, doc_ids[cells], np.append(firsts, len(cells)))

@@ -1,4 +1,4 @@
-"""Weighs documents' terms into sparse vectors."""
+"""Counts documents' terms, and weighs them into sparse TF-IDF vectors."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -7,117 +7,81 @@ from importlib.resources import files
 import numpy as np
 from scipy import sparse
 
-from repository.analysis.analyser import BREAK, NUMBER, STOP, TITLE, terms
+from clustering.vectors import unit_sparse
+from repository.analysis.analyser import BREAK, HEADING, QUOTED, TITLE, terms
 from repository.analysis.languages import stems
-from search.features.token_stream import TermCounts, TokenStream, among, count_terms, joined
+from search.features.token_stream import NO_TERMS, NOT_CONTENT, TokenStream, among, count_terms, index_in, joined
 
-_TITLE_WEIGHT = 2
+MAX_TERMS = 100  # a long document's weaker terms would make it a neighbour of every other long document
+_ZONE_WEIGHTS = {TITLE: 2, HEADING: 1, QUOTED: 0.5}
 _PAIR_WEIGHT = 0.7  # "file lock" says more about a sense of "lock" than "file" does
 _COMMON_WEIGHT = 0.3
-_SHORTEST_PASSAGE = 20  # words
+_MIN_PASSAGE = 20  # words
+_FEW_WORDS = 5_000  # so few show poorly which terms are rare, and idf counts by its root; fully at 100 times as many
 
 
 @dataclass(frozen=True)
 class LeftOut:
-    """Terms that cannot tell groups apart."""
+    """Terms that cannot tell groups apart: the query's, and those that the user ignores."""
 
     asked: np.ndarray
     ignored: np.ndarray
 
 
+NOTHING_LEFT_OUT = LeftOut(NO_TERMS, NO_TERMS)
+
+
+@dataclass(frozen=True)
+class TermFrequencies:
+    """A document-term matrix of sublinear term frequencies."""
+
+    terms: np.ndarray
+    """The term of each column, ascending."""
+    matrix: sparse.csr_array
+    df: np.ndarray
+    total_words: int
+
+
 @dataclass(frozen=True)
 class Vocabulary:
-    """The terms of some documents that are the columns of their vectors, and the weight of each."""
+    """The terms that are the columns of some vectors, ascending, and the weight of each."""
 
     terms: np.ndarray
     weights: np.ndarray
     rare_weight: float
     """Of any other term. Those count in a vector's length, so that one shared word does not make two texts equal."""
-    left_out: LeftOut
 
-    def columns(self, terms: np.ndarray) -> np.ndarray:
-        """Each term's column, or -1."""
-        # Terms are hashes, so a term's leading bits say nearly where it stands: far quicker than bisecting.
-        shift = max(30 - len(self.terms).bit_length(), 8)
-        buckets = np.bincount(self.terms >> shift, minlength=1 << 32 - shift)
-        known, flat = np.append(self.terms, np.uint32(0xFFFFFFFF)), terms.ravel()
-        columns = (np.cumsum(buckets) - buckets).take(flat >> shift)
-        behind = np.flatnonzero(known.take(columns) < flat)
-        while len(behind):
-            columns[behind] += 1
-            behind = behind[known[columns[behind]] < flat[behind]]
-        return np.where((known.take(columns) == flat) & (columns < len(self.terms)), columns, -1).reshape(terms.shape)
+    def vectors(self, frequencies: TermFrequencies) -> sparse.csr_array:
+        """A row for each document, whose length is 1 if it has no other terms."""
+        tf = frequencies.matrix
+        columns = index_in(frequencies.terms, self.terms).take(tf.indices)
+        values = tf.data * np.append(self.weights, np.float32(self.rare_weight)).take(columns)
+        weighted = unit_sparse(sparse.csr_array((values, tf.indices, tf.indptr), shape=tf.shape))
+        return self._rows(weighted.data, columns, tf.indptr)
 
-    def passages(self, words: TokenStream, most: int) -> sparse.csr_array:
-        """`most` rows for each document: the weights of its words in equal passages, fewer if it is short."""
-        places = np.flatnonzero(words.flags & (STOP | NUMBER) == 0)
-        columns = self.columns(words.terms.take(places))
-        places, columns = places[columns >= 0], columns[columns >= 0]
+    def bags(self, terms: np.ndarray, flags: np.ndarray, bounds: np.ndarray) -> sparse.csr_array:
+        """A row for each run of words that `bounds` divides, with the weight of each occurrence. Nothing is sorted."""
+        places = np.flatnonzero(flags & NOT_CONTENT == 0)
+        columns = index_in(terms.take(places), self.terms)
+        return self._rows(np.append(self.weights, np.float32(0)).take(columns), columns, places.searchsorted(bounds))
+
+    def passages(self, words: TokenStream, count: int) -> sparse.csr_array:
+        """`count` bags for each document, of equal passages. A short document leaves the last ones empty."""
         lengths = np.diff(words.bounds)[:, None]
-        counts = np.clip(lengths // _SHORTEST_PASSAGE, 1, most)
-        starts = words.bounds[:-1, None] + lengths * np.minimum(np.arange(most), counts) // counts
-        rows = np.searchsorted(places, np.append(starts, len(words.terms)))
-        return sparse.csr_array((self.weights.take(columns), columns, rows), shape=(starts.size, len(self.terms)))
+        filled = np.clip(lengths // _MIN_PASSAGE, 1, count)
+        starts = words.bounds[:-1, None] + lengths * np.minimum(np.arange(count), filled) // filled
+        return self.bags(words.terms, words.flags, np.append(starts, len(words.terms)))
 
-    def vectors(self, words: TokenStream) -> sparse.csr_array:
-        """Vectors for more documents."""
-        return self._weigh(words.count, *_count(words, self.left_out))
-
-    def _weigh(self, count: int, counted: TermCounts, counts: np.ndarray) -> sparse.csr_array:
-        column = self.columns(counted.terms)
-        known = column >= 0
-        spans = np.diff(counted.bounds)
-        weights = np.append(self.weights, self.rare_weight)[column].astype(np.float32)
-        values = np.minimum(counts, 1 + np.log(np.maximum(counts, 1))) * np.repeat(weights, spans)
-        lengths = np.sqrt(np.bincount(counted.doc_ids, values * values, count)).astype(np.float32)
-
-        kept = np.flatnonzero(np.repeat(known, spans))
-        doc_ids = counted.doc_ids[kept]
-        starts = np.zeros(len(self.terms) + 1, np.int32)
-        starts[column[known] + 1] = spans[known]
-        by_term = (values[kept] / lengths[doc_ids], doc_ids, np.cumsum(starts, dtype=np.int32))
-        return sparse.csc_array(by_term, shape=(count, len(self.terms))).tocsr()
+    def _rows(self, values: np.ndarray, columns: np.ndarray, bounds: np.ndarray) -> sparse.csr_array:
+        """A matrix of the values whose column is not -1."""
+        known = np.flatnonzero(columns >= 0)
+        arrays = values.take(known), columns.take(known), known.searchsorted(bounds).astype(np.int32)
+        return sparse.csr_array(arrays, shape=(len(bounds) - 1, len(self.terms)))
 
 
-def learn(words: TokenStream, left_out: LeftOut, least: int, idf: bool) -> tuple[Vocabulary, sparse.csr_array]:
-    """The terms that are in `least` documents or more, and the documents' vectors."""
-    counted, counts = _count(words, left_out)
-    spread = np.diff(counted.bounds)
-    kept = spread >= least
-    # A few thousand words show poorly which terms are rare, so there rarity counts only by its root.
-    trust = np.clip(0.5 + 0.25 * np.log10((len(words.terms) + 1) / 5000), 0.5, 1) if idf else 0
-    rarity = np.log((words.count + 1) / (np.append(spread[kept], 1) + 0.5)) ** trust
-    weights = rarity[:-1].astype(np.float32)
-    weights[among(counted.terms[kept], common_terms())] *= _COMMON_WEIGHT
-    vocabulary = Vocabulary(counted.terms[kept], weights, rarity[-1], left_out)
-    return vocabulary, vocabulary._weigh(words.count, counted, counts)
-
-
-def strongest(vectors: sparse.csr_array, count: int) -> sparse.csr_array:
-    """Keeps each row's `count` largest values, which must be positive, and any that tie with the last."""
-    sizes = np.diff(vectors.indptr)
-    long = sizes > count
-    if not long.any():
-        return vectors
-    rows = np.repeat(np.arange(long.sum(), dtype=np.uint64), sizes[long])
-    ranked = np.sort(rows << 32 | vectors.data[np.repeat(long, sizes)].view(np.uint32))
-    least = np.zeros(len(sizes), np.float32)
-    least[long] = ranked[np.cumsum(sizes[long]) - count].astype(np.uint32).view(np.float32)
-    kept = np.flatnonzero(vectors.data >= np.repeat(least, sizes))
-    starts = np.searchsorted(kept, vectors.indptr).astype(vectors.indptr.dtype)
-    return sparse.csr_array((vectors.data[kept], vectors.indices[kept], starts), shape=vectors.shape)
-
-
-@cache
-def common_terms() -> np.ndarray:
-    """Words that are no stop words, yet say little on any subject. A few snippets cannot show which they are."""
-    listed = files("search.features").joinpath("common_words.txt").read_text(encoding="utf-8").split()
-    return np.unique(terms(stems(listed, "en")))
-
-
-def _count(words: TokenStream, left_out: LeftOut) -> tuple[TermCounts, np.ndarray]:
+def term_frequencies(words: TokenStream, left_out: LeftOut) -> TermFrequencies:
     """Counts the content words, and the pairs that such a word makes with a word of the query."""
-    content = words.flags & (STOP | NUMBER) == 0
+    content = words.flags & NOT_CONTENT == 0
     if len(left_out.ignored):
         content &= ~among(words.terms, left_out.ignored)
     pairs = np.zeros(0, np.intp)
@@ -129,7 +93,50 @@ def _count(words: TokenStream, left_out: LeftOut) -> tuple[TermCounts, np.ndarra
     places = np.flatnonzero(content)
     paired = joined(words.terms[pairs], words.terms[pairs + 1])
     counted = count_terms(words, np.concatenate((words.terms[places], paired)), np.concatenate((places, pairs)))
-    counts = counted.sums(1 + (words.flags.take(counted.places) & TITLE > 0) * np.float32(_TITLE_WEIGHT - 1))
+    df = np.diff(counted.bounds)
+    counts = counted.sums(_weights_by_flags().take(words.flags.take(counted.places) & 0xFF))
     if len(paired):
-        counts *= np.repeat(np.where(among(counted.terms, paired), _PAIR_WEIGHT, 1), np.diff(counted.bounds))
-    return counted, counts
+        counts *= np.repeat(np.where(among(counted.terms, paired), _PAIR_WEIGHT, 1), df)
+    tf = np.minimum(counts, 1 + np.log(np.maximum(counts, 1)))
+    by_term = sparse.csc_array((tf, counted.doc_ids, counted.bounds.astype(np.int32)), shape=(words.count, len(df)))
+    return TermFrequencies(counted.terms, by_term.tocsr(), df, len(words.terms))
+
+
+def learn_vocabulary(frequencies: TermFrequencies, min_df: int, use_idf: bool = True) -> Vocabulary:
+    """The terms that are in `min_df` documents or more, weighted by their inverse document frequency."""
+    kept = frequencies.df >= min_df
+    power = np.clip(0.5 + 0.25 * np.log10((frequencies.total_words + 1) / _FEW_WORDS), 0.5, 1) if use_idf else 0
+    idf = np.log((frequencies.matrix.shape[0] + 1) / (np.append(frequencies.df[kept], 1) + 0.5)) ** power
+    weights = idf[:-1].astype(np.float32)
+    weights[among(frequencies.terms[kept], common_terms())] *= _COMMON_WEIGHT
+    return Vocabulary(frequencies.terms[kept], weights, float(idf[-1]))
+
+
+def strongest(vectors: sparse.csr_array, count: int = MAX_TERMS) -> sparse.csr_array:
+    """Keeps each row's `count` largest values, which must be positive, and any that tie with the last."""
+    sizes = np.diff(vectors.indptr)
+    long = sizes > count
+    if not long.any():
+        return vectors
+    # Positive floats sort as their bits do, so one sort of row and value together ranks every row.
+    rows = np.repeat(np.arange(long.sum(), dtype=np.uint64), sizes[long])
+    ranked = np.sort(rows << 32 | vectors.data[np.repeat(long, sizes)].view(np.uint32))
+    thresholds = np.zeros(len(sizes), np.float32)
+    thresholds[long] = ranked[np.cumsum(sizes[long]) - count].astype(np.uint32).view(np.float32)
+    kept = np.flatnonzero(vectors.data >= np.repeat(thresholds, sizes))
+    starts = np.searchsorted(kept, vectors.indptr).astype(vectors.indptr.dtype)
+    return sparse.csr_array((vectors.data[kept], vectors.indices[kept], starts), shape=vectors.shape)
+
+
+@cache
+def common_terms() -> np.ndarray:
+    """Words that are no stop words, yet say little on any subject. A few snippets cannot show which they are."""
+    listed = files("search.features").joinpath("common_words.txt").read_text(encoding="utf-8").split()
+    return np.unique(terms(stems(listed, "en")))
+
+
+@cache
+def _weights_by_flags() -> np.ndarray:
+    """What an occurrence counts for, by the low byte of its flags."""
+    flags = np.arange(0x100)
+    return np.prod([np.where(flags & zone, weight, 1) for zone, weight in _ZONE_WEIGHTS.items()], 0, np.float32)

@@ -8,6 +8,7 @@ import numpy as np
 from repository.documents import Entry
 from search.features.token_stream import TokenStream
 from search.features.vocabulary import LeftOut
+from search.groups import Name
 from search.labels.background import background_of
 from search.labels.candidates import Candidate, find_candidates
 from search.labels.covering import key_terms
@@ -16,7 +17,6 @@ from search.labels.salience import term_salience
 from search.labels.sentences import telling_sentence
 from search.labels.siblings import distinct_names
 from search.labels.spelling import Fetch
-from search.spaces.space import Name
 
 
 class Namer:

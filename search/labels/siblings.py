@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 
+from search.groups import Name
 from search.labels.candidates import Candidate
 from search.labels.covering import cover, key_terms, label_of
 from search.labels.text_filters import MAX_CHARACTERS
-from search.spaces.space import Name
 
 _NAMELESS = "Miscellaneous"
 

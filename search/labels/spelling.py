@@ -47,7 +47,7 @@ def spell(words: TokenStream, starts: np.ndarray, ends: np.ndarray, fetch: Fetch
     if not len(starts):
         return []
     rows, row_of = np.unique(words.doc_ids[starts], return_inverse=True)
-    firsts, lasts = words.positions(starts), words.positions(ends - 1)
+    firsts, lasts = words.positions(starts), words.positions(ends - 1) + words.widths[ends - 1] - 1
     needed = np.zeros(len(rows), np.intp)
     np.maximum.at(needed, row_of, lasts + 5)
     text, word_starts, word_ends, bounds = _openings(fetch(rows), needed)

@@ -4,26 +4,33 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from clustering.relations import Neighbourhoods
 from clustering.vectors import Rows
-from search.groups import Sentence
+from search.groups import Name, Sentence
 
 SAMPLE = 2_000  # the most documents that are compared each with each
 
 
-@dataclass(frozen=True)
-class Name:
-    label: str
-    terms: tuple[str, ...] = ()
-    """What sets the group apart, most telling first."""
+class Describer(Protocol):
+    """Puts groups into words. `memberships` are those of the sampled rows."""
+
+    def names(self, memberships: np.ndarray, taken: Sequence[str]) -> list[Name]:
+        """A name for each column of the memberships, unlike each other and the labels taken."""
+
+    def sentence(self, memberships: np.ndarray, name: Name) -> Sentence | None:
+        """A telling sentence for one group."""
+
+    def reasons(self, document: int, memberships: np.ndarray) -> list[str]:
+        """What a document of the result set shares with one group."""
 
 
 @dataclass(frozen=True)
 class DuplicateMap:
-    """Some documents as rows: one for each that is no copy, in an order that their own order does not affect."""
+    """Maps documents to rows. Duplicates share a row, and the rows' order does not depend on the documents'."""
 
     row_of: np.ndarray
     """Each document's row."""
@@ -35,6 +42,7 @@ class DuplicateMap:
 
 class Space(ABC):
     duplicates: DuplicateMap
+    describer: Describer
     vectors: Rows
     blank: np.ndarray
     """Whether a row has nothing to be compared by."""
@@ -51,7 +59,7 @@ class Space(ABC):
 
     @abstractmethod
     def _neighbourhoods(self) -> Neighbourhoods:
-        """Of the sampled rows."""
+        """The random walks among the sampled rows."""
 
     @abstractmethod
     def likeness(self) -> np.ndarray:
@@ -62,17 +70,5 @@ class Space(ABC):
         """Every row as a dense point, in few enough dimensions for c-means to find so many groups."""
 
     @abstractmethod
-    def grade(self, homes: np.ndarray) -> np.ndarray:
+    def grade(self, crisp: np.ndarray) -> np.ndarray:
         """Graded memberships for every row, from the sample's crisp ones."""
-
-    @abstractmethod
-    def names(self, memberships: np.ndarray, taken: Sequence[str]) -> list[Name]:
-        """A name for each column of the sample's memberships, unlike each other and the labels taken."""
-
-    def sentence(self, memberships: np.ndarray, name: Name) -> Sentence | None:
-        """A telling sentence for the group in which the sample has these memberships. Only texts have one."""
-        return None
-
-    @abstractmethod
-    def reasons(self, document: int, memberships: np.ndarray) -> list[str]:
-        """What a document of the result set shares with the group in which the sample has these memberships."""

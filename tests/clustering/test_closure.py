@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from clustering.closure import close, runs
-from clustering.cores import find_cores, steps
+from clustering.cores import alpha_steps, find_cores
 from clustering.relations import minkowski_relation, neighbourhoods
 
 GUPTA = np.array([(0, 0), (1, 1), (2, 2), (3, 1), (4, 0), (5, 2)], float)
@@ -50,7 +50,7 @@ def test_cores_are_the_large_classes_and_only_ever_split(seed):
     least = min(size, 1 + seed % 4)
     cores = find_cores(closure, least, np.zeros(size, bool))
     assert (cores.members.sum(axis=0) >= least).all()
-    cuts = [runs(cores.joins, alpha) for alpha in steps(cores.joins)]
+    cuts = [runs(cores.joins, alpha) for alpha in alpha_steps(cores.joins)]
     for coarse, fine in pairwise(cuts):
         assert fine.max() > coarse.max()
         assert len(set(zip(fine, coarse, strict=True))) == fine.max() + 1

@@ -5,7 +5,7 @@ import pytest
 from skfuzzy import cmeans
 
 from clustering.cmeans import CMeans, fuzzy_cmeans
-from clustering.validity import agreement
+from clustering.validity import hubert_gamma
 from clustering.vectors import principal_axes, unit
 
 
@@ -63,12 +63,12 @@ def test_identical_points_make_one_group(value):
     assert fuzzy_cmeans(points, 3, np.ones(6)).memberships(points).tolist() == [[1]] * 6
 
 
-def test_agreement_prefers_the_true_groups():
+def test_hubert_gamma_prefers_the_true_groups():
     labels = np.arange(120) % 6
     rows = np.eye(3)[labels % 3]
-    scores = agreement(rows, labels, np.array([[0, 1, 2, 0, 1, 2], [0, 0, 1, 0, 0, 1], range(6), [0, 0, 0, 1, 1, 1]]))
+    scores = hubert_gamma(rows, labels, np.array([[0, 1, 2, 0, 1, 2], [0, 0, 1, 0, 0, 1], range(6), [0, 0, 0, 1, 1, 1]]))
     assert scores.argmax() == 0
-    assert scores[0] == pytest.approx(agreement(rows, labels % 3)[0])
+    assert scores[0] == pytest.approx(hubert_gamma(rows, labels % 3)[0])
 
 
 @pytest.mark.parametrize("size", [6, 200])

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from clustering.alpha_cut import min_core_size
 from repository.documents import Document
 from repository.errors import UsageError
 from search.groups import Branch
@@ -32,7 +33,7 @@ def test_raising_alpha_only_splits_groups(seed):
         assert len(set(zip(fine.labels, coarse.labels, strict=True))) == len(set(fine.labels)) > len(set(coarse.labels))
         assert (fine.positions == coarse.positions).all()
     for cut in cuts:
-        labels = [set(cut.labels[members]) for members in cut.classes if len(members) >= 3]
+        labels = [set(cut.labels[members]) for members in cut.classes if len(members) >= min_core_size(150)]
         assert all(len(own) == 1 for own in labels)
         assert len(set().union(*labels)) == len(labels)
 
@@ -113,7 +114,7 @@ def test_says_why_a_document_is_in_its_group():
     for reasons in exploration.reasons(0, group), exploration.reasons(0, child):
         assert reasons
         assert all(reason in exploration.reader.documents([0])[0].text for reason in reasons)
-    assert set(exploration.reasons(0, group)) <= {"solar", "system", *TOPICS["solar system"].split()}
+    assert set(exploration.reasons(0, group)) <= {"solar", "system", "solar system", *TOPICS["solar system"].split()}
 
 
 def test_similar_documents_narrow_as_alpha_rises():

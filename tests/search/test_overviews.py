@@ -61,11 +61,12 @@ def test_an_overview_is_kept_until_the_collection_changes(collection, tmp_path, 
 def test_an_overview_that_is_damaged_in_any_way_is_made_again(collection):
     first = report(overview(collection))
     (path,) = collection.cache.glob("overview-*")
+    file = overviews.file_for(overview(collection).reader, Options())
     whole, chance = path.read_bytes(), random.Random(0)
     places = [*range(200), *range(len(whole) - 900, len(whole)), *chance.sample(range(len(whole)), 50)]
     flipped = (whole[:at] + bytes([whole[at] ^ 1 << chance.randrange(8)]) + whole[at + 1 :] for at in places)
     for damaged in itertools.chain([b"", whole[:3], whole[:1000], whole + b"\0", bytes(len(whole))], flipped):
         path.write_bytes(damaged)
-        assert overviews.load(path) is None
+        assert overviews.load(file) is None
     assert report(overview(collection)) == first
-    assert overviews.load(path) is not None
+    assert overviews.load(file) is not None

@@ -1,0 +1,78 @@
+"""Finds boilerplate by its recurrence in unrelated documents: footers, signatures, licences, menus and site names."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from repository.analysis.analyser import BOILERPLATE, BREAK, TITLE
+from repository.documents import Entry
+from search.features.token_stream import NO_TERMS, TokenStream, among
+
+_SHINGLE = 8  # words: shorter runs recur as names and set phrases
+_MIN_ENDING = 3  # words, for a run that ends a title or a text
+_MIN_THREADS = 4
+_MAX_SHARE = 0.6  # of the documents that have it. More is a form, such as an invoice, and is what they are about
+_REPLY = re.compile(r"^(?:\W*(?:re|fwd?|aw|sv|rv)\s*:)+", re.IGNORECASE)
+
+
+class Shingles:
+    """The runs of whole clauses in some documents: from each clause's start to the first end `_SHINGLE` words on."""
+
+    def __init__(self, words: TokenStream) -> None:
+        self._words = words
+        in_title = words.flags & TITLE > 0
+        part_starts = np.zeros(len(in_title) + 1, bool)  # of titles and of texts
+        part_starts[1:-1] = in_title[1:] != in_title[:-1]
+        part_starts[words.bounds] = True
+        edges = np.flatnonzero(part_starts | np.append(words.flags & BREAK > 0, True))
+        parts = np.flatnonzero(part_starts[edges])
+        starts, part_ends = edges[:-1], np.repeat(edges[parts[1:]], np.diff(parts))
+        ends = np.minimum(edges.take(edges.searchsorted(starts + _SHINGLE), mode="clip"), part_ends)
+        # A whole title that recurs is a subject, and only what follows one is the name of a site.
+        kept = (ends - starts >= _MIN_ENDING) & ~(part_starts[starts] & in_title[starts])
+        self._starts, self._ends = starts[kept], ends[kept]
+        sums = np.cumsum(np.append(np.uint32(0), words.forms), dtype=np.uint32)
+        self._hashes = sums[self._ends] - sums[self._starts]
+
+    def recurring(self, threads: np.ndarray) -> np.ndarray:
+        """The hashes of the shingles that are boilerplate, given a number for each document's thread."""
+        doc_ids = self._words.doc_ids[self._starts]
+        pairs = np.unique(self._hashes.astype(np.uint64) << 32 | threads[doc_ids].astype(np.uint64))
+        hashes, counts = np.unique((pairs >> 32).astype(np.uint32), return_counts=True)
+        frequent = hashes[counts >= _MIN_THREADS]
+        if not len(frequent):
+            return NO_TERMS
+        found = among(self._hashes, frequent)
+        body = self._words.flags & BOILERPLATE == 0
+        covered, sizes = (
+            np.bincount(self._words.doc_ids[chosen], minlength=self._words.count)
+            for chosen in (body & self._covered(found), body)
+        )
+        is_form = covered > _MAX_SHARE * sizes
+        which = frequent.searchsorted(self._hashes[found])
+        return frequent[2 * np.bincount(which, is_form[doc_ids[found]]) < np.bincount(which)]
+
+    def flag(self, hashes: np.ndarray) -> None:
+        """Flags the words of the shingles that have these hashes as boilerplate."""
+        if len(hashes):
+            self._words.flags[self._covered(among(self._hashes, hashes))] |= BOILERPLATE
+
+    def _covered(self, chosen: np.ndarray) -> np.ndarray:
+        """Whether each word is in one of the chosen shingles."""
+        starts, lengths = self._starts[chosen], (self._ends - self._starts)[chosen]
+        covered = np.zeros(len(self._words.flags), bool)
+        covered[np.arange(lengths.sum()) + np.repeat(starts - np.cumsum(lengths) + lengths, lengths)] = True
+        return covered
+
+
+def threads_of(entries: Sequence[Entry]) -> np.ndarray:
+    """A number for each document, shared by those that may quote each other: of one thread, or with one subject."""
+    numbers: dict[str, int] = {}
+    threads = []
+    for index, entry in enumerate(entries):
+        keys = [key for key in (_REPLY.sub("", entry.title).strip().casefold(), *entry.fields.get("thread", ())) if key]
+        number = min((numbers.get(key, index) for key in keys), default=index)
+        numbers.update(dict.fromkeys(keys, number))
+        threads.append(number)
+    return np.array(threads, np.intp)
