@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 
@@ -9,7 +10,9 @@ import pytest
 
 from repository import catalog, upkeep
 from repository.analysis.analyser import analyse
-from repository.documents import Document
+from repository.documents import Document, Zone
+from repository.errors import CollectionGone
+from repository.fields import field_values
 from repository.progress import SILENT
 from repository.queries import EVERYTHING, Filter, Phrase
 from repository.store.manifest import Item, Source
@@ -46,13 +49,69 @@ def test_random_queries_agree_with_brute_force_and_a_limit_only_cuts_the_list(co
     documents[:20] = (oracle.random_document(chance, document.id) for document in documents[:20])
     put(documents[:20] + documents[100:])
     for _ in range(250):
-        query = oracle.random_query(chance)
+        query = oracle.random_query(chance, documents)
         whole = collection.match(query, None)
         expected = sorted(document.id for document in documents if oracle.matches(query, document))
         assert sorted(ids(collection, whole.keys)) == expected, query
         assert whole.scores == sorted(whole.scores, reverse=True)
         best = collection.match(query, 10)
         assert (best.keys, best.total) == (whole.keys[:10], len(expected)), query
+
+
+def test_facets_count_the_values_of_the_matches(collection):
+    chance = random.Random(9)
+    documents = [oracle.random_document(chance, f"d{number}") for number in range(60)]
+    put(documents)
+    assert {"author", "colour", "type"} <= collection.field_names()
+    for field in ["author", "colour", "type", "lang", "date", "site", "folder", "shape"] * 3:
+        query = oracle.random_query(chance, documents)
+        matches = (document for document in documents if oracle.matches(query, document))
+        assert collection.facet(query, field) == Counter(v for d in matches for v in field_values(d).get(field, ()))
+
+
+@pytest.mark.parametrize(
+    ("text", "finds", "misses"),
+    [
+        ("Call fetchUnpaidOrders first.", "order unpaid fetchunpaidorders", "paid"),
+        ("Wir haben den Mietvertrag für die Wohnung noch nicht unterschrieben.", "Vertrag", "trag"),
+        ("Ik heb de energierekening van vorig jaar nog niet betaald.", "rekening energie", "ring"),
+        ("Une sœur et son curriculum vitæ.", "soeur vitae", "sur"),
+        ("שָׁלוֹם עֲלֵיכֶם", "שלום", "של"),
+        ("قَرَأَ أَحْمَدُ الكِتَابَ في المدرسة", "احمد الكتاب", "حمام"),
+        ("학생이 학교에서 책을 읽는다", "학교 책 학생은", "학"),
+        ("It cost 1,250,000 in all.", "1250000", "1250"),
+    ],
+)
+def test_a_word_is_found_inside_others_and_however_it_is_written(collection, text, finds, misses):
+    put([Document("a", "", text)])
+    assert found(finds) == ["a"]
+    assert found(misses) == []
+
+
+def test_a_file_is_found_by_its_name_and_a_message_by_its_author(collection):
+    path = "/home/roof-quote.md"
+    put([Document(path, "Terms", "slate", path), Document("m", "Hello", "tiles", fields={"author": ("Ada Lovelace",)})])
+    assert found("roof slate") == found("roof-quote.md") == [path]
+    assert found("lovelace") == ["m"]
+    assert found("home") == found("title:roof") == []
+
+
+def test_headings_rank_above_the_body_and_that_above_boilerplate(collection):
+    kinds = ["heading", "body", "boilerplate"]
+    put([Document(kind, "", "fern moss yew", zones=(Zone(0, 4, kind),) * (kind != "body")) for kind in kinds])
+    assert ids(collection, collection.match(Phrase(("fern",)), None).keys) == kinds
+
+
+def test_an_open_collection_says_that_it_was_deleted(collection):
+    put(["fern"])
+    keys = collection.match(EVERYTHING, None).keys
+    catalog.delete_collection("default")
+    put(["moss"])
+    for ask in (lambda: collection.match(EVERYTHING, None), lambda: collection.documents(keys), collection.revision):
+        with pytest.raises(CollectionGone):
+            ask()
+    collection.close()
+    assert found("") == ["moss"]
 
 
 def test_filters_mean_the_same(collection):
@@ -99,6 +158,8 @@ def test_rare_words_titles_and_short_texts_rank_higher(collection):
 def test_a_document_comes_back_whole_with_its_words(collection):
     name = "/notes/caf\udce9.html"  # a file's name that is not UTF-8
     document = Document(name, "Títol", 'one\f"two"\n\x00', name, "/notes", "html", "ca", "2020-01-02", "<p>one</p>")
+    about = {"fields": {"author": ("Ada", "Émile")}, "parent": "/notes/a.zip", "reader": "html 1", "numbered": True}
+    document = replace(document, zones=(Zone(0, 3, "quoted"),), title_zones=(Zone(0, 2, "boilerplate"),), **about)
     put([document])
     keys = collection.match(EVERYTHING, None).keys
     [entry] = collection.entries(keys)

@@ -90,10 +90,34 @@ def test_many_small_changes_leave_few_segments():
     assert len(list((collection_folder("default") / "index").glob("*.arr"))) < segments._MERGED_AT_ONCE
 
 
-def test_nothing_is_left_of_removed_documents():
-    put([f"confidential {number}" for number in range(300)])
-    with writing("default", SILENT) as writer:
-        writer.remove("test")
-    files = [path for path in collection_folder("default").rglob("*") if path.is_file()]
-    assert [path.name for path in files if b"confidential" in path.read_bytes()] == []
-    assert files
+@pytest.mark.parametrize("edited", [False, True])
+def test_nothing_is_left_of_a_removed_or_edited_document_even_while_the_collection_is_open(edited):
+    put([f"fern {number}" for number in range(300)] + [Document("x", "Confidential", "confidential")])
+    folder = collection_folder("default")
+    with closing(open_collection("default")) as collection:
+        assert look_up(collection, "confidential", None).total == 1
+        (collection.cache / "names").write_text("confidential")
+        if edited:
+            put([Document("x", "Public", "public")])
+        else:
+            with writing("default", SILENT) as writer:
+                writer.delete(["x"])
+        files = [path for path in folder.rglob("*") if path.is_file()]
+        assert [path.name for path in files if b"confidential" in path.read_bytes().lower()] == []
+        assert look_up(collection, "fern", None).total == 300
+
+
+@pytest.mark.parametrize("indexed", [True, False])
+def test_a_read_only_collection_is_searched_listed_and_exported(index, read_only, indexed):
+    if not indexed:
+        shutil.rmtree(index)
+    assert "3 documents" in read_only("search", "fern").stdout
+    assert "4 documents" in read_only("status").stdout
+    assert len(read_only("export").stdout.splitlines()) == 4
+
+
+def test_a_new_analyser_reaches_unchanged_documents(index, monkeypatch):
+    before = set(index.glob("*.arr"))
+    monkeypatch.setattr(segments, "VERSION", "newer")
+    assert len(found("fern")) == 3
+    assert before.isdisjoint(index.glob("*.arr"))

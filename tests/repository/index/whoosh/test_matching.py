@@ -36,7 +36,7 @@ def test_random_queries_agree_with_brute_force_whatever_the_history(seed, monkey
     telling = 0
     with closing(open_collection("default")) as worn, closing(open_collection("fresh")) as fresh:
         for _ in range(200):
-            query = random_query(chance)
+            query = random_query(chance, list(held.values()))
             whole = ranked(worn, query)
             assert {name for name, _ in whole} == {name for name in held if matches(query, held[name])}, query
             assert whole == ranked(fresh, query)
@@ -72,12 +72,14 @@ def test_negation(query):
         ("run", ["running", "runs"]),
         ('"to be or not to be"', ["to be, or not to be"]),
         ('"be to"', []),
-        ("plumless", ["plumless"]),  # it has the CRC-32 of "buckeroo"
+        ('"only runs*"', []),
+        ('"to buckeroo"', []),
+        ("plumless", ["plumless", "to plumless"]),  # it has the CRC-32 of "buckeroo"
     ],
 )
 def test_awkward_words(query, expected):
     texts = "C++ R IT vitamin D|only C|proﬁt|café|cafe\u0301|大阪市の予算案|running|runs|to be, or not to be"
-    put([*texts.split("|"), "plumless", "buckeroo"])
+    put([*texts.split("|"), "plumless", "buckeroo", "to plumless"])
     assert sorted(found(query)) == sorted(expected)
 
 
@@ -119,7 +121,7 @@ def test_a_long_document_is_indexed_as_if_in_one_piece(monkeypatch):
     monkeypatch.setattr(analyser, "BATCH_CHARACTERS", 200)
     put(documents, "pieces")
     with closing(open_collection("whole")) as whole, closing(open_collection("pieces")) as pieces:
-        for query in (random_query(chance) for _ in range(50)):
+        for query in (random_query(chance, documents) for _ in range(50)):
             assert ranked(whole, query) == ranked(pieces, query)
 
 
