@@ -15,6 +15,7 @@ TEXT = "CAST(? AS TEXT)"
 """Stands for a string in SQL. Strings are bound as bytes, since a file's name need not be valid Unicode."""
 RUINED = "Restore the file from a backup, or delete the collection and add its sources again."
 
+_PAGE_BYTES = 16384
 _BUSY_SECONDS = 60
 _CHECKPOINT_SECONDS = 5
 _SETTINGS = (
@@ -49,7 +50,7 @@ class Database:
 
     @staticmethod
     def create(path: Path, statements: Iterable[str], format: int) -> None:
-        layout = "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
+        layout = f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
         with _explained(path), closing(sqlite3.connect(path)) as connection:
             connection.executescript(f"{layout}; BEGIN; {';'.join(statements)}; PRAGMA user_version = {format}; COMMIT")
 
@@ -94,9 +95,10 @@ class Database:
                 self._connection.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS}000")
 
     def switch_to_copy(self) -> None:
-        """From now on reads and writes a temporary copy, which goes when it is closed."""
+        """From now on reads and writes a copy in memory, which goes when it is closed."""
         with self._guarded(), closing(self._connection) as original:
-            self._connection = _connection("")
+            self._connection = _connection(":memory:")
+            self._connection.executescript(f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA temp_store = MEMORY")
             original.backup(self._connection)
             self._connection.executescript(_SETTINGS)
             self.is_copy = True

@@ -36,7 +36,7 @@ def open_store(folder: Path, progress: Progress, *, for_writing: bool = False) -
             except (OSError, CannotWrite):
                 if for_writing:
                     raise
-                progress.say(f"{folder.name} cannot be written, so a passing copy of it is upgraded.")
+                progress.say(f"{folder.name} cannot be written, so it is upgraded in memory for this command.")
                 database.switch_to_copy()
                 _upgrade(database, progress)
         unless_opened.pop_all()

@@ -10,6 +10,7 @@ from whoosh.qparser import MultifieldParser
 from repository.analysis.languages import stems
 from repository.catalog import collection_folder, open_collection
 from repository.documents import Document
+from repository.index.whoosh.batch import FIELDS
 from repository.queries import And, Not, Or, Phrase
 from tests.repository import oracle
 from tests.repository.filling import put
@@ -42,7 +43,7 @@ def test_whoosh_reads_terms_counts_and_fields(searcher):
 
 
 def by_whoosh(searcher, asked, language, words):
-    """The ids of the documents in one language that match. Only the Boolean operators are not Whoosh's: its NOT leaks."""
+    """The ids of the matches in one language. Only the Boolean operators are not Whoosh's, since its NOT leaks."""
     match asked:
         case Not(part):
             return by_whoosh(searcher, And(()), language, words) - by_whoosh(searcher, part, language, words)
@@ -58,7 +59,7 @@ def by_whoosh(searcher, asked, language, words):
         slots[-1] = [word for word in words if word.startswith(asked.words[-1])]
     ways = [
         query.SpanNear2([query.SpanOr([query.Term(field, word) for word in slot]) for slot in slots], mindist=1)
-        for field in ("title", "text")[: 2 - asked.in_title]
+        for field in FIELDS[: 1 if asked.in_title else 3]
         if all(slots)
     ]
     return found & {searcher.stored_fields(doc)["id"] for way in ways for doc in searcher.docs_for_query(way)}
@@ -72,7 +73,7 @@ def test_random_queries_agree_with_whooshs_matchers():
     telling = 0
     stock = index.open_dir(collection_folder("default") / "index")
     with closing(open_collection("default")) as ours, stock.searcher() as searcher:
-        words = sorted({term.decode() for field in ("title", "text") for term in searcher.lexicon(field)})
+        words = sorted({term.decode() for field in FIELDS for term in searcher.lexicon(field)})
         stemmed = {d.language: dict(zip(words, stems(words, d.language), strict=True)) for d in documents}
         for _ in range(120):
             asked = oracle.random_query(chance, documents, plain=True)
