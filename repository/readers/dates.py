@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DAY_SECONDS = 86_400
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/.]?)(\d\d)\2(\d\d)|[-/.](\d\d?)[-/.](\d\d?))(?!\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
 _NAMED = re.compile(
@@ -50,6 +51,14 @@ def publication_date(spelling: str, day_first: bool | None = None) -> str:
         month = _MONTHS.index(name) + 1 if name else int(found["month"] or 1)
         return iso_date(f"{found['year']}-{month}-{found['day'] or 1}") or f"{found['year']}-01-01"
     return iso_date(spelling, day_first)
+
+
+def day_of(timestamp: float) -> str:
+    """Empty for the start of 1970, which stands for no date, and for what is out of range."""
+    try:
+        return date.fromtimestamp(timestamp).isoformat() if timestamp > _DAY_SECONDS else ""
+    except (ValueError, OverflowError, OSError):
+        return ""
 
 
 def is_ambiguous(spelling: str) -> bool:

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from repository.documents import Document, Skipped
+from repository.readers import references
 from repository.readers.columns import field_key, holds_passwords
 from repository.readers.ids import Ids
 from repository.readers.raw import MAX_BYTES, NoRecords, RawDocument
@@ -87,6 +88,11 @@ def documents_in(raw: RawDocument, rows: Iterator[Row]) -> Iterator[Document | S
         raise NoRecords("no records")
     if not raw.named and holds_passwords(dict.fromkeys(top[0].cells, "a value")):  # it may have no text column
         return left_out_for_passwords(raw)
+    if not raw.text_column and references.is_header(top[0].cells):
+        placed = _records(top[0].cells, chain(top[1:], rows), None)
+        return references.documents(
+            raw, ((at, row if isinstance(row, str) else references.from_row(row)) for at, row in placed)
+        )
     if (found := header_with_text(top, raw.text_column)) is None:
         width = usual_width(top)
         fullest = max(top[:10], key=lambda row: min(sum(map(bool, row.cells)), width))
@@ -94,13 +100,13 @@ def documents_in(raw: RawDocument, rows: Iterator[Row]) -> Iterator[Document | S
     return documents(raw, _records(top[found[0]].cells, chain(top[found[0] + 1 :], rows), found[1]))
 
 
-def _records(header: list[str], rows: Iterable[Row], text_at: int) -> Iterator[Placed]:
+def _records(header: list[str], rows: Iterable[Row], text_at: int | None) -> Iterator[Placed]:
     names = list(map(Ids().unique, header))
     for line, cells in rows:
         if cells == header:  # files joined end to end
             continue
         if any(cells[len(names) :]):
-            if text_at != len(names) - 1:
+            if text_at is None or text_at != len(names) - 1:
                 yield f"line {line}", f"{len(cells)} cells under {len(names)} columns: put its text in quotes"
                 continue
             cells = [*cells[:text_at], ", ".join(cells[text_at:])]

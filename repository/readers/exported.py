@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from repository.documents import Document, document_from_json
-from repository.errors import UnreadableError
+from repository.errors import UnreadableError, UsageError
 from repository.fields import make_fields
 from repository.readers.charsets import storable
 
@@ -13,7 +13,7 @@ VERSION = 2
 """Version 1 has only the attributes up to `html`."""
 MARK = "alphacut"  # other files mean other things by "type", "source" or "language"
 _ZONE_KINDS = ("heading", "quoted", "boilerplate")
-_TEXTS = ("title", "text", "html", "type", "language", "date", "uid", "reader")
+_TEXTS = ("title", "text", "html", "type", "language", "date", "uid", "reader", "note")
 _PATHS = ("id", "location", "source", "parent")  # may spell bytes that are not UTF-8
 
 
@@ -36,6 +36,7 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "fields": lambda value: isinstance(value, dict) and all(map(_are_texts, value.values())),
     "zones": _are_zones,
     "title_zones": _are_zones,
+    "tags": _are_texts,
     "numbered": lambda value: isinstance(value, bool),
 }
 """What each attribute of a Document must be in a record. Other keys are passed over."""
@@ -58,7 +59,19 @@ def restored(record: Mapping[str, Any]) -> Document:
     # Someone may have edited the text. Its zones then no longer fit, and the text matters more.
     return replace(
         document,
+        tags=_tags(document.tags),
         fields=make_fields(document.fields),
         zones=tuple(zone for zone in document.zones if 0 <= zone.start <= zone.end <= len(document.text)),
         title_zones=tuple(zone for zone in document.title_zones if 0 <= zone.start <= zone.end <= len(document.title)),
     )
+
+
+def _tags(given: tuple[str, ...]) -> tuple[str, ...]:
+    if not given:
+        return ()
+    from repository.store.marks import tag_name
+
+    try:
+        return tuple(tag_name(storable(tag)) for tag in given)
+    except UsageError as error:
+        raise UnreadableError(f"an exported record has a bad tag. {error}") from None

@@ -3,6 +3,7 @@
 import gzip
 import importlib
 import io
+import lzma
 import re
 import zlib
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ from repository.readers.raw import WHOLE, RawDocument, Share, Unpacking, read_li
 from repository.readers.registry import (
     BY_MEDIA_TYPE,
     BY_SUFFIX,
+    COMPRESSIONS,
     CONVERSIONS,
     FORMATS,
     candidates,
@@ -33,7 +35,8 @@ from repository.readers.secrets import as_secret
 from repository.readers.text_formats import TEXT
 
 _CONTROLS = re.compile("[\x00-\x07\x0e-\x19\x1c-\x1f\ufffd]")
-_GZIP = b"\x1f\x8b"
+_COMPRESSED = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY&SY|\x17rE8P))|(?P<lzma>\xfd7zXZ\0)")
+"""Each group is named after the module that opens such a file."""
 
 
 def is_readable(path: str) -> bool:
@@ -115,10 +118,10 @@ def identified(raw: RawDocument) -> Iterator[tuple[str, RawDocument]]:
 def _decompressed(stream: IO[bytes]) -> Iterator[Sample]:
     with _reasons():
         sample = Sample(stream)
-        if sample.head.startswith(_GZIP):
+        if found := _COMPRESSED.match(sample.head):
             stream.seek(0)
-            with gzip.open(stream) as unpacked:
-                yield Sample(unpacked)  # type: ignore[arg-type]
+            with importlib.import_module(str(found.lastgroup)).open(stream) as unpacked:
+                yield Sample(unpacked)
         else:
             yield sample
 
@@ -154,7 +157,7 @@ def _label(format: Format) -> str:
 def _stem(name: str) -> str:
     """A file's name without the suffixes of known formats."""
     stem, _, suffix = name.rpartition(".")
-    is_known = suffix.lower() in BY_SUFFIX or suffix.lower() in ("gz", *PICTURE_SUFFIXES.split())
+    is_known = suffix.lower() in BY_SUFFIX or suffix.lower() in (*COMPRESSIONS, *PICTURE_SUFFIXES.split())
     return _stem(stem) if stem and is_known else name
 
 
@@ -162,7 +165,7 @@ def _stem(name: str) -> str:
 def _reasons() -> Iterator[None]:
     try:
         yield
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+    except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
         raise UnreadableError(f"damaged: {error}") from error
     except OSError as error:
         raise UnreadableError((error.strerror or str(error)).lower()) from error

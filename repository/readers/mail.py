@@ -1,6 +1,7 @@
 """Reads an e-mail message: one document for itself, then those of its attachments."""
 
 import codecs
+import re
 from collections.abc import Iterator
 
 from repository.documents import Document, Skipped
@@ -12,6 +13,7 @@ from repository.readers.raw import RawDocument, read_limited
 
 MAX_MESSAGE_BYTES = 150_000_000
 """Attachments count here, so it is above the limit for text."""
+_APPLE_LENGTH = re.compile(rb"(\d{1,10}) *\r?\n(?=[\w-]+:)")
 
 
 def read(raw: RawDocument) -> Iterator[Document | Skipped]:
@@ -21,6 +23,8 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
 def read_message(raw: RawDocument, data: bytes) -> Iterator[Document | Skipped]:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF8)):  # saved again by an editor
         data = decode(data).encode()
+    if length := _APPLE_LENGTH.match(data):  # Apple Mail's own notes follow the message
+        data = data[length.end() :][: int(length[1])]
     message = mime.parse(data.lstrip())
     parts = list(mime.parts_of(message))
     attachments = [part for part in parts if isinstance(part, mime.Attachment)]

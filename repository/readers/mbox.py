@@ -9,7 +9,7 @@ from typing import IO
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
 from repository.readers.mail import MAX_MESSAGE_BYTES, read_message
-from repository.readers.members import Extracted, OverBudget
+from repository.readers.members import OverBudget, damage
 from repository.readers.raw import RawDocument, too_large
 
 # Not every program escapes a body's "From " lines. So a separator must have a date as `asctime` writes it, or no
@@ -28,11 +28,11 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
     number, wanted = 0, raw.unpacking.wanted
     for number, escaped in enumerate(_messages(raw.stream), 1):
         place = f"{raw.id}#{number}"
-        if not raw.share.holds(number) or (wanted and not f"{wanted}/".startswith((f"{place}/", f"{place}#"))):
+        if not raw.share.holds(number) or (wanted and not wanted.lies_in(place)):
             continue
         data = _ESCAPE.sub(b"", escaped) if b">From " in escaped else escaped
-        if place == wanted:
-            raise Extracted(io.BytesIO(data))
+        if wanted and wanted.matches(place):
+            wanted.take(f"{raw.name} {number}.eml", io.BytesIO(data))
         try:
             if len(escaped) > MAX_MESSAGE_BYTES:
                 raise too_large(MAX_MESSAGE_BYTES)
@@ -41,10 +41,8 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
             if isinstance(error, OverBudget) or isinstance(error.__cause__, OSError):
                 raise
             yield Skipped(place, str(error))
-        except RecursionError:
-            yield Skipped(place, "nested too deeply")
         except Exception as error:  # the standard parser may raise anything at a damaged message
-            yield Skipped(place, f"damaged: {error!r}"[:200])
+            yield Skipped(place, damage(error))
     if not number:
         raise UnreadableError("no messages")
 

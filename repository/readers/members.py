@@ -1,11 +1,12 @@
 """Reads what a container holds, within one budget for the whole file. Every container's reader calls `read_member`."""
 
 import io
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from tempfile import SpooledTemporaryFile
-from typing import IO
+from typing import IO, Any, NamedTuple
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
@@ -24,8 +25,9 @@ MIN_BYTES_PER_MEMBER = 1000
 _IN_MEMORY_BYTES = 20_000_000
 _BLOCK_BYTES = 1 << 20
 _NAME_CHARACTERS = 1000
+_HIDDEN = re.compile(r"(^|[/\\])(\.[^./\\]|~\$|(__MACOSX|__pycache__|node_modules)[/\\])")
 
-Content = bytes | Callable[[], IO[bytes]]
+Content = bytes | Callable[[], AbstractContextManager[Any]]
 """A member's bytes, or a function that opens it. The function is not called for a member that is not read."""
 
 
@@ -34,10 +36,24 @@ class OverBudget(UnreadableError):
 
 
 class Extracted(BaseException):
-    """Carries the wanted member out through the readers, past their handlers of errors."""
+    """Ends the reading once the wanted member is saved. It passes the readers' handlers of errors."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
-        self.stream = stream
+
+class Member(NamedTuple):
+    name: str
+    content: Content
+    date: str = ""
+
+
+def read_archive(archive: RawDocument, members: Iterable[Member]) -> Iterator[Document | Skipped]:
+    """Reads an archive's files as those of a folder are read: without the hidden ones."""
+    is_empty = True
+    for name, content, date in members:
+        if not _HIDDEN.search(name):
+            is_empty = False
+            yield from read_member(archive, name, content, date)
+    if is_empty:
+        raise UnreadableError("no files in it, but for hidden ones")
 
 
 def read_member(
@@ -47,20 +63,21 @@ def read_member(
 
     Its id is the container's, a slash and its name. Only OverBudget, or a failure of the disk, is raised.
     """
-    name = storable(" ".join(name[-_NAME_CHARACTERS:].replace("\\", "/").split())).strip("/") or "unnamed"
+    steps = storable(" ".join(name[-_NAME_CHARACTERS:].replace("\0", " ").split())).replace("\\", "/").split("/")
+    name = "/".join(step for step in steps if step not in ("", ".", "..")) or "unnamed"
     member = _new_id(container, name)
     wanted = container.unpacking.wanted
-    if wanted and not wanted.startswith(member):
+    if wanted and not wanted.lies_in(member):
         return
-    if (kind := unread_kind(name)) and member != wanted and not container.reads_picture(name):
+    if (kind := unread_kind(name)) and not wanted and not container.reads_picture(name):
         yield Skipped(member, f"{kind}s are not read", kind)
         return
     try:
         if container.depth >= MAX_DEPTH:
             raise UnreadableError(f"nested in more than {MAX_DEPTH} containers")
         with _unpacked(content, container.unpacking) as stream:
-            if member == wanted:
-                raise Extracted(stream)
+            if wanted and wanted.matches(member):
+                wanted.take(name.rpartition("/")[2], stream)
             raw = replace(
                 container,
                 stream=stream,
@@ -81,10 +98,29 @@ def read_member(
             raise
         yield Skipped(member, str(error))
     except Exception as error:  # a parser may raise anything at a damaged file
-        yield Skipped(member, f"damaged: {error!r}"[:200])
+        yield Skipped(member, damage(error))
+
+
+def damage(error: Exception) -> str:
+    """The reason to list for an error that a parser raised."""
+    return (
+        "nested too deeply"
+        if isinstance(error, RecursionError)
+        else f"damaged: {str(error) or type(error).__name__}"[:200]
+    )
 
 
 def _documents(raw: RawDocument) -> Iterator[Document | Skipped]:
+    """A member that is itself compressed gives more text than it has bytes, and the excess counts too."""
+    paid = raw.stream.seek(0, io.SEEK_END)
+    for found in _documents_or_text(raw):
+        if isinstance(found, Document) and found.parent == raw.parent:
+            charge(raw.unpacking, max(len(found.text) - paid, 0))
+            paid = max(paid - len(found.text), 0)
+        yield found
+
+
+def _documents_or_text(raw: RawDocument) -> Iterator[Document | Skipped]:
     try:
         yield from formats.read_stream(raw)
     except NoRecords:  # the user cannot name the text column of each attachment, and still wants to find it
@@ -118,7 +154,12 @@ def _unpacked(content: Content, unpacking: Unpacking) -> Iterator[IO[bytes]]:
 
 def charge(unpacking: Unpacking, size: int) -> None:
     """Counts bytes against the file's budget. A reader calls it for what it must unpack only to pass over."""
+    check_room(unpacking, size)
     unpacking.size += size
+
+
+def check_room(unpacking: Unpacking, size: int) -> None:
+    """Refuses at once what an archive says will not fit."""
     limit = max(MAX_UNPACKED_BYTES, MAX_EXPANSION * unpacking.packed)
-    if unpacking.size > limit:
+    if unpacking.size + size > limit:
         raise OverBudget(f"over the limit of {limit // 1_000_000:,} MB once unpacked: the rest is not read")

@@ -1,7 +1,7 @@
 """The file or page that a reader is given: its bytes within the size limit, its text, and its document."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple
 
@@ -46,6 +46,24 @@ class Share(NamedTuple):
 WHOLE = Share()
 
 
+class Wanted(NamedTuple):
+    """The one member to extract, in place of reading them all."""
+
+    id: str
+    is_record: bool
+    """Whether the id is a record's, so that the file that holds it is wanted."""
+    take: Callable[[str, IO[bytes]], None]
+    """Is given the member's name and content."""
+
+    def lies_in(self, member: str) -> bool:
+        return f"{self.id}/".startswith((f"{member}/", f"{member}#"))
+
+    def matches(self, member: str) -> bool:
+        return self.id == member or (
+            self.is_record and self.id.startswith(f"{member}#") and "/" not in self.id[len(member) :]
+        )
+
+
 @dataclass
 class Unpacking:
     """What the containers in one file have given so far, at any depth."""
@@ -54,8 +72,7 @@ class Unpacking:
     """The size of the file itself."""
     size: int = 0
     ids: Ids = field(default_factory=Ids)
-    wanted: str = ""
-    """The id of the one member to extract. Empty when all are read."""
+    wanted: Wanted | None = None
 
 
 @dataclass(frozen=True)

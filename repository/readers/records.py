@@ -92,7 +92,7 @@ def documents(raw: RawDocument, placed: Iterable[Placed], type: str = "record") 
                 reason = f"the date {date} can be read two ways, so such dates are left out: write them as YYYY-MM-DD"
                 yield from [Skipped(f"{raw.id}, {place}", reason)] if is_mine else []
             if is_mine:
-                day = publication_date(date, day_first) or publication_date(columns.peek(_YEAR_NAMES))
+                day = publication_date(date, day_first) or publication_date(_year(columns))
                 yield _document(raw, columns, wanted, type, own, day, numbered=own != stated)
         except (UnreadableError, RecursionError) as error:
             reason = "nested too deeply" if isinstance(error, RecursionError) else str(error)
@@ -141,6 +141,11 @@ def _document(
         numbered=numbered,
         reader=raw.reader,
     )
+
+
+def _year(columns: Columns) -> str:
+    """A column such as "Year" stays a field if it holds no date, as a pupil's year does not."""
+    return columns.take(_YEAR_NAMES) if publication_date(columns.peek(_YEAR_NAMES)) else ""
 
 
 def _without_login(location: str) -> str:

@@ -13,6 +13,8 @@ BY_SUFFIX = {suffix: format for format in FORMATS.values() for suffix in format.
 BY_MEDIA_TYPE = {media_type: format for format in FORMATS.values() for media_type in format.media_types}
 CONVERSIONS = {suffix: target for target, suffixes in SAVE_AS.items() for suffix in suffixes.split()}
 
+COMPRESSIONS = ("gz", "bz2", "xz")
+
 TYPES = tuple(dict.fromkeys(format.type for format in FORMATS.values() if format.type))
 TYPE_ALIASES = {
     alias: format.type
@@ -24,7 +26,7 @@ TYPE_ALIASES = {
 _UNREAD = {
     "picture": "png jpg jpeg gif bmp ico webp tif tiff heic avif svg svgz psd xcf eps raw cr2 nef emf wmf",
     "recording": "mp3 mp4 m4a m4v wav flac ogg opus aac avi mov mkv webm wmv mpg mpeg",
-    "archive": "zip tar tgz bz2 xz 7z zst rar dmg iso img",
+    "archive": "zst rar dmg iso img",
     "program": "exe dll so dylib o a lib class pyc pyo wasm bin mo jar whl deb rpm apk",
     "data file": "db sqlite sqlite3 npy npz pkl pickle parquet h5 pt onnx safetensors inv",
     "page asset": "css js mjs map woff woff2 ttf otf eot",
@@ -34,7 +36,9 @@ _UNREAD_KINDS = {suffix: kind for kind, suffixes in _UNREAD.items() for suffix i
 
 def suffix_of(path: str) -> str:
     """The suffix that names the format, in lower case: "md" for a.MD.gz, and "rst" for Sphinx's a.rst.txt."""
-    stem, dot, suffix = path.lower().removesuffix(".gz").rpartition(".")
+    stem, dot, suffix = path.lower().rpartition(".")
+    if suffix in COMPRESSIONS:
+        stem, dot, suffix = stem.rpartition(".")
     if suffix == "txt" and stem.endswith((".rst", ".md")):
         return stem.rpartition(".")[2]
     return suffix if dot and "/" not in suffix else ""

@@ -22,7 +22,8 @@ _EXPLICIT = re.compile(
           | (?!\[){_BLOCK}                                      # a comment, a label or a link's target
         )
       | \.\.(?=\n[ \t]+\S){_BLOCK}
-      | :(?i:authors?|editor|contact|copyright|licen[sc]e|date|version|release|original|translator|maintainer):(?!`){_BLOCK}
+      | :(?i:authors?|editor|contact|copyright|licen[sc]e|date|version|release|original|translator|maintainer)
+        :(?!`){_BLOCK}
       | :(?:maxdepth|class|name|width|height|align|widths|header-rows|platform|noindex|linenos|language):(?!`).*
       | :[\w-]+(?::(?=\s)|[ ](?=[\w *]{{1,60}}:\s))             # the name of any other option or field
     )""",

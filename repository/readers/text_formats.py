@@ -1,10 +1,17 @@
-"""Declares the formats of plain text, mail, records and archives."""
+"""Declares the formats of plain text, mail, records, bibliographies and archives."""
 
 import re
 
 from repository.readers.declaration import Format, Sample
 
 _HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
+_SCOPUS_BANNER = r"Scopus\s+EXPORT DATE:.*\n"
+_SCOPUS = re.compile(rf"\s*{_SCOPUS_BANNER}")
+_BIBTEX = re.compile(rf"\s*+(?:{_SCOPUS_BANNER}|%.*\n|\s)*+@[A-Za-z]+ ?\{{.*\n\s*[\w-]+\s*=")
+_TAGGED = re.compile(
+    r"\s*+(?:(?:[A-Z][a-z]+: ?.*\s+){0,4}TY  - \w+\s+[A-Z][A-Z0-9]  - "
+    r"|PMID- ?\d+\s+[A-Z]{2,4} *- |FN .*\nVR 1|PT [A-Z]\nAU )"
+)
 
 
 def _has_mail_headers(text: str) -> bool:
@@ -15,6 +22,14 @@ def _has_mail_headers(text: str) -> bool:
 
 def _is_mbox(sample: Sample) -> bool:
     return sample.text.startswith("From ") and _has_mail_headers(sample.text.partition("\n")[2])
+
+
+def _is_bibtex(sample: Sample) -> object:
+    return _BIBTEX.match(sample.text)
+
+
+def _is_tagged(sample: Sample) -> object:
+    return _TAGGED.match(sample.text)
 
 
 def _is_json_array(sample: Sample) -> object:
@@ -28,7 +43,13 @@ TEXT_FORMATS = (
     Format("markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", 2, media_types=("text/markdown",)),
     Format("rst", "rst", "rst rest", 2, media_types=("text/x-rst",)),
     Format(
-        "mail", "email", "eml", 2, aliases="mail", sniff=lambda sample: _has_mail_headers(sample.text), container=True
+        "mail",
+        "email",
+        "eml emlx",
+        2,
+        aliases="mail",
+        sniff=lambda sample: _has_mail_headers(sample.text),
+        container=True,
     ),
     Format("mbox", "email", "mbox mbx", 2, sniff=_is_mbox, container=True, divisible=True),
     Format(
@@ -41,5 +62,19 @@ TEXT_FORMATS = (
     ),
     Format("json", "record", "json", 2, sniff=_is_json_array, sniffed_in="jsonl ndjson"),
     Format("delimited", "record", "csv tsv tab", 2, divisible=True),
+    Format("bibtex", "reference", "bib bibtex", sniff=_is_bibtex, sniffed_in="txt"),
+    Format("tagged", "reference", "ris nbib medline ciw", aliases="pubmed", sniff=_is_tagged, sniffed_in="txt"),
+    Format("scopus", "reference", "", sniff=lambda sample: _SCOPUS.match(sample.text), sniffed_in="txt"),
+    Format(
+        "wos",
+        "reference",
+        "",
+        module="delimited",
+        sniff=lambda sample: sample.text.startswith("PT\tAU\t"),
+        sniffed_in="txt",
+    ),
+    Format("zip", "", "zip", container=True),
+    Format("tar", "", "tar tgz tbz tbz2 txz", sniff=lambda sample: sample.head[257:262] == b"ustar", container=True),
+    Format("sevenzip", "", "7z", container=True),
     Format("npy", "", "npy"),
 )

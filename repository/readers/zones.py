@@ -28,9 +28,20 @@ _ENCODED_LINES = re.compile(r"\n(?:[A-Za-z0-9+/]{60,100}+=*\n|M[!-`]{60}\n){3,}+
 _NOTICE_REACH = 3000
 """A licence notice stands within so many characters of the start or the end."""
 _NOTICE_CHARACTERS = 1200
-_NOTICE_WORDS = ("opyright", "COPYRIGHT", "©", "icense", "icence", "ights reserved", "ights Reserved", "WARRANT")
+_NOTICE_WORDS = (
+    "opyright",
+    "COPYRIGHT",
+    "©",
+    "(c) ",
+    "(C) ",
+    "icense",
+    "icence",
+    "ights reserved",
+    "ights Reserved",
+    "WARRANT",
+)
 _COPYRIGHT = re.compile(
-    r"(?:Copyright|COPYRIGHT|:copyright):? *(?:\([cC]\)|©|\|copy\||(?:19|20)\d\d).{0,100}|© ?(?:19|20)\d\d.{0,100}"
+    r"(?:Copyright|COPYRIGHT|:copyright):? *(?:\([cC]\)|©|\|copy\||(?:19|20)\d\d).{0,100}|(?:©|\([cC]\)) ?(?:19|20)\d\d.{0,100}"
     r"|SPDX-[\w-]+:.{0,100}|All [rR]ights [rR]eserved"
 )
 _LICENCE = re.compile(
