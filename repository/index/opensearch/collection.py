@@ -16,7 +16,6 @@ from repository.index.opensearch.failures import TooManyClauses
 from repository.index.opensearch.foreign_index import ForeignIndex
 from repository.index.opensearch.link import IndexLink
 from repository.index.opensearch.own_index import OwnIndex
-from repository.index.opensearch.suggesting import close_words
 from repository.index.opensearch.terms import digest
 from repository.index.opensearch.translation import LeafTranslator, count_optional, translate
 from repository.progress import SILENT, Progress
@@ -36,8 +35,6 @@ class RemoteIndex(Protocol):
     """A numeric field from which a sample draws each document's random score."""
     listing: Json
     """What a search asks for so that its hits are in a steady order, and have keys."""
-    vocabularies: list[tuple[str, str]]
-    """Where spelling suggestions come from: fields, each with the tag that starts its words."""
 
     def key(self, hit: Json) -> str: ...
 
@@ -54,6 +51,8 @@ class RemoteIndex(Protocol):
     def facet(self, query: Json, field: str) -> dict[str, int]: ...
 
     def field_names(self) -> set[str]: ...
+
+    def close_words(self, word: str, edits: int) -> set[str]: ...
 
 
 def open_index(cluster: Cluster, link: IndexLink, progress: Progress = SILENT) -> RemoteIndex:
@@ -135,7 +134,7 @@ class RemoteCollection:
 
     def suggest(self, word: str) -> str | None:
         for edits in (1, 2):
-            words = close_words(self._cluster, self._index.vocabularies, word, edits)
+            words = sorted(self._index.close_words(word, edits))
             counts = self._counts([Phrase((each,), as_typed=True) for each in words])
             if any(counts):
                 return words[counts.index(max(counts))]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from repository.analysis.analyser import analysed_words
+from repository.analysis.tokens import folded_words
 from repository.documents import Document, Entry, entry_of
 from repository.fields import BUILT_IN, field_values, make_fields
 from repository.http.urls import without_login
@@ -14,6 +15,9 @@ from repository.index.opensearch.foreign_fields import read_fields
 from repository.index.opensearch.foreign_queries import DAY_FORMAT, TYPE, ForeignQueries, by_ids
 from repository.index.opensearch.link import IndexLink
 from repository.index.opensearch.migration import DOCUMENTS_AT_ONCE
+from repository.index.opensearch.suggesting import close_terms
+
+_EXAMPLES = 3
 
 
 class ForeignIndex:
@@ -25,7 +29,6 @@ class ForeignIndex:
         self._cluster, self._link = cluster, link
         self._fields = read_fields(cluster, link)
         self.listing: Json = {"sort": ["_score", "_doc"], "_source": False, "seq_no_primary_term": True}
-        self.vocabularies = [(link.text_field, "")]
 
     def key(self, hit: Json) -> str:
         return json.dumps([hit["_index"], hit["_id"], hit["_seq_no"]])
@@ -67,6 +70,16 @@ class ForeignIndex:
         lacking = {"parent", "lang", *([] if self._link.url_field else ["path", "site", "folder"])}
         lacking |= set() if self._fields.date else {"date"}
         return {*BUILT_IN, *self._fields.keywords} - lacking
+
+    def close_words(self, word: str, edits: int) -> set[str]:
+        """The index's terms may be stems, so the words are taken from a few documents that hold each close term."""
+        from rapidfuzz.distance import OSA
+
+        field, words = self._link.text_field, set[str]()
+        for term in close_terms(self._cluster, field, word, edits):
+            for hit in self._cluster.hits({"query": {"term": {field: term}}, "_source": field}, _EXAMPLES)[0]:
+                words.update(folded_words(self._document(hit).text))
+        return {each for each in words if 0 < OSA.distance(word, each) <= edits}
 
     def _parts(self, text: bool) -> Json:
         """What a search asks for so that its hits can be made into documents."""

@@ -11,6 +11,7 @@ from repository.index.opensearch.cluster import Cluster, Json
 from repository.index.opensearch.link import IndexLink
 from repository.index.opensearch.migration import DOCUMENTS_AT_ONCE, OUTDATED, migrate
 from repository.index.opensearch.own_queries import OwnQueries
+from repository.index.opensearch.suggesting import close_terms
 from repository.index.opensearch.translation import MATCH_ALL, any_term
 from repository.progress import Progress
 
@@ -27,7 +28,6 @@ class OwnIndex:
         self._outdated = 0 if schema.is_current(cluster, link) else None
         """How many records could not be upgraded. None until the mapping has been."""
         self.listing: Json = {"sort": ["_score", "key"], "stored_fields": "_none_"}
-        self.vocabularies = [("anywhere", tag) for tag in terms.FORM]
 
     def key(self, hit: Json) -> str:
         return hit["sort"][1]
@@ -60,6 +60,9 @@ class OwnIndex:
     def field_names(self) -> set[str]:
         self._current_languages()
         return {name for name, _ in self._cluster.buckets(MATCH_ALL, {"terms": {"field": "field_names"}})}
+
+    def close_words(self, word: str, edits: int) -> set[str]:
+        return {each for tag in terms.FORM for each in close_terms(self._cluster, "anywhere", word, edits, tag)}
 
     def _current_languages(self) -> list[str]:
         """The documents' languages, commonest first. If another release has written any, it migrates them first."""

@@ -78,6 +78,14 @@ def test_a_short_prefix_stands_for_any_number_of_words(index, analyser):
     assert sorted(found('"the co"*')) == ([] if analyser == "standard" else ["last", "many"])
 
 
+def test_a_slip_is_corrected_to_a_word_and_not_to_its_stem(index):
+    ask("PUT", index, {"mappings": {"properties": {"body": {"type": "text", "analyzer": "english"}}}})
+    ask("PUT", f"{index}/_doc/1?refresh=true", {"body": "The boundary layer"})
+    connect(index, text_field="body")
+    with closing(catalog.open_collection("default")) as collection:
+        assert collection.suggest("boundry") == "boundary"
+
+
 @pytest.fixture
 def posts(index):
     rows = [
