@@ -73,3 +73,12 @@ def test_no_stop_word_of_another_language_names_a_group():
     said = " ".join(word for group in exploration.groups for word in (group.label, *group.terms)).lower().split()
     assert "heavy" in said
     assert not {"the", "and", "with", "that", "from"} & set(said)
+
+
+def test_stepping_to_a_level_gives_the_names_of_opening_it():
+    given = documents(120, topics=4)
+    stepped = explored(given)
+    for alpha, _ in stepped.steps[:6]:
+        stepped = stepped.at(alpha)
+        opened = explored(given, alpha=alpha)
+        assert [(g.label, g.terms) for g in stepped.groups] == [(g.label, g.terms) for g in opened.groups]
