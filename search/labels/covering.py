@@ -13,6 +13,7 @@ _MAX_KEY_TERMS = 6
 _MOST = 0.7  # of a group
 _MIN_SCORE = 0.15  # of a further part, as a share of the first one's
 _MIN_SCORE_BESIDE_A_WORD = 0.25  # the same, where the first is one word that most of the group has
+_MIN_KEY_TERM_SCORE = 0.01
 _COVERED_LOSS = 0.8
 
 
@@ -57,7 +58,7 @@ def key_terms(candidates: Sequence[Candidate], parts: Sequence[Candidate] = ()) 
     said = {term for part in parts for term in part.terms}
     chosen = []
     for candidate in candidates:
-        if said.isdisjoint(candidate.terms):
+        if said.isdisjoint(candidate.terms) and candidate.score >= _MIN_KEY_TERM_SCORE * candidates[0].score:
             said |= candidate.terms
             chosen.append(candidate.text)
     return tuple(chosen[:_MAX_KEY_TERMS])

@@ -18,6 +18,7 @@ _BROAD_WEIGHT = 0.5
 _LENGTH_WEIGHTS = np.array([0, 1, 1.5, 1.3, 0.9, 0.9])  # by a phrase's number of words
 _SHARE_POWER = 0.7
 _LESSER_WORDS = 0.8  # their weight, beside a phrase's most salient word
+_FAIR_COVER = 0.5
 _GENERIC_END = 0.7
 
 
@@ -84,7 +85,9 @@ def score_phrases(finder: PhraseFinder, phrases: Phrases, members: np.ndarray, s
 
     shares = (sums[groups, chosen] / sizes[groups])[:, None] / (salience.aboutness[cells] + 1e-9)
     earned = counts * salience.scores[cells] * np.minimum(shares, 1) ** _SHARE_POWER
-    scores = (1 - _LESSER_WORDS) * earned.max(axis=1) + _LESSER_WORDS * earned.sum(axis=1)
+    # Many words do not make up for naming only a corner of the group.
+    reach = np.minimum(df[groups, chosen] / sizes[groups] / _FAIR_COVER, 1)
+    scores = earned.max(axis=1) + _LESSER_WORDS * reach * (earned.sum(axis=1) - earned.max(axis=1))
     generic_ends = among(finder.words.forms[spans[:, [0, -1]]], finder.background.generic).sum(axis=1)
     scores *= _LENGTH_WEIGHTS[phrases.lengths[chosen]] * _GENERIC_END ** (generic_ends * (phrases.lengths[chosen] > 1))
 

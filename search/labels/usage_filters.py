@@ -60,7 +60,10 @@ def no_credits(usage: Usage) -> np.ndarray:
     before, after = credit_cues()
     forms, people = usage.words.forms, usage.background.people
     credited = usage.follows(before) | usage.precedes(after)
-    credited |= among(forms[usage.starts], people) | among(forms[usage.ends - 1], people)
+    is_surname = (usage.before & CAPITAL > 0) & (usage.first & BREAK == 0)
+    credited |= is_surname & among(forms.take(usage.starts - 2, mode="clip"), before)
+    stands_apart = (usage.first & usage.after & BREAK > 0) & (usage.ends - usage.starts > 1)
+    credited |= stands_apart | among(forms[usage.starts], people) | among(forms[usage.ends - 1], people)
     is_credit = usage.share(credited & (usage.first & usage.last & CAPITAL > 0)) > _MIN_CREDITED
     return ~is_credit | (usage.share(usage.first & TITLE > 0) > _MIN_TITLED)
 

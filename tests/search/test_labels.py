@@ -63,7 +63,7 @@ def test_phrases_cover_a_group_together_if_none_does_alone():
 
 def test_a_phrase_of_one_corner_does_not_name_a_group():
     corner = [Document("", "Brit Music Awards Gala", "The Brit Music Awards Gala is for pop.")] * 3
-    assert names(corner + ["This album is pop.", "The band is pop."] * 12, OTHERS)[0].label.startswith("pop")
+    assert names(corner + ["An album of pop.", "A band of pop."] * 12, OTHERS)[0].label.startswith("pop")
 
 
 def test_a_short_subject_line_names_its_thread_whole():
@@ -140,7 +140,8 @@ def test_no_name_is_inside_a_siblings_or_an_ancestors():
     first, second, _ = names(plain, ["It is in the Excel macro."] * 6, OTHERS)
     assert second.label == "Excel macro"
     assert first.label == "Excel, cell"
-    assert names(plain, OTHERS)[0].label != names(plain, OTHERS, ancestors=["Excel, cell"])[0].label
+    assert names(plain, OTHERS)[0].label == "Excel"
+    assert names(plain, OTHERS, ancestors=["Excel"])[0].label == "Excel, cell"
 
 
 def test_groups_with_nothing_to_say_still_differ():
