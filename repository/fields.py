@@ -6,6 +6,7 @@ A field that is not declared, such as a record's column, is stored, filtered, co
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
 from repository.documents import Document, Fields
@@ -34,6 +35,7 @@ DECLARED = {
         Field("author", ("from", "authors", "creator", "sender", "by"), searched=True, people=True),
         Field("to", ("recipient", "recipients"), searched=True, people=True),
         Field("cc", searched=True, people=True),
+        Field("bcc", searched=True, people=True),
         Field("list"),
         Field("attachment", ("attachments",), searched=True),
         Field("message_id", shown=False),
@@ -52,6 +54,7 @@ BUILT_IN = ("id", "uid", "parent", "path", "type", "lang", "date", "site", "fold
 _RESERVED = {*BUILT_IN, "key", "title", "subject", "after", "before", "year", "month", "tag", "like"}
 
 
+@lru_cache(4096)
 def field_name(spelling: str) -> str:
     """The name under which a header, a column or a filter is known: "Last Name" is `last_name`, "From" `author`."""
     name = re.sub(r"[\W_]+", "_", spelling.casefold()).strip("_")
@@ -88,8 +91,9 @@ def searched_text(document: Document) -> str:
 
 
 def file_name(document: Document) -> str:
-    """The name of a document that is a whole file or page. Empty for a record, or a message of a mailbox."""
-    if document.numbered or not (document.location and document.id.startswith(document.location)):
+    """The name of a document that is a whole file, member or page. Empty for a record, or a message of a mailbox."""
+    is_file = document.parent or not document.numbered
+    if not (is_file and document.location and document.id.startswith(document.location)):
         return ""
     return unquote(re.split(r"[/\\]", document.id.rstrip("/"))[-1]).encode(errors="replace").decode()
 

@@ -12,6 +12,7 @@ from repository.documents import Document, Zone
 from repository.fields import file_name, searched_text
 
 _GROUPED_NUMBER = re.compile(r"(?<![\d.,])\d{1,3}([,.'’\u00a0\u202f])\d{3}(?:\1\d{3})*(?!\d)")
+_PLAIN_SPELLINGS = str.islower, str.istitle, str.isupper, str.isdigit
 _WORD = re.compile(r"[^\W_]+")
 _SUFFIX = re.compile(r"(\.[^\W_]{1,5}){1,2}$")
 
@@ -46,13 +47,14 @@ def _parts(analysis: Analysis) -> list[list[str]]:
     bounds = analysis.tokens.bounds
     text_of = np.empty(len(analysis.spellings), np.intp)
     text_of[analysis.senses] = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-    languages = map(analysis.languages.__getitem__, text_of.tolist())
-    split = [
-        subwords(spelling, language) if language in COMPOUNDING or not spelling.islower() else ()
-        for spelling, language in zip(analysis.spellings, languages, strict=True)
-    ]
-    has_parts = np.fromiter(map(bool, split), bool, len(split))
-    places = np.flatnonzero(has_parts[analysis.senses] & (analysis.words["flags"] & BOILERPLATE == 0))
+    # Few spellings can have parts, and asking about each would take as long as stemming it.
+    is_candidate = np.isin(analysis.languages, COMPOUNDING)[text_of]
+    is_candidate |= ~np.any([np.fromiter(map(test, analysis.spellings), bool) for test in _PLAIN_SPELLINGS], axis=0)
+    split = {
+        sense: subwords(analysis.spellings[sense], analysis.languages[text_of[sense]])
+        for sense in np.flatnonzero(is_candidate).tolist()
+    }
+    places = np.flatnonzero(is_candidate[analysis.senses] & (analysis.words["flags"] & BOILERPLATE == 0))
     senses = analysis.senses[places].tolist()
     return [
         [part for sense in senses[start:end] for part in split[sense]]
