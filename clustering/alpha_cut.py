@@ -14,6 +14,7 @@ MIN_POINTS_FOR_OUTLIERS = 6  # fewer points are all cores of their own
 _MIN_POINTS_FOR_TRIPLES = 12  # fewer have cores of two
 _MIN_CORE_SIZE = 3
 _CORE_SIZE_PER_ROOT = 1 / 3  # of the number of points
+_MAX_CORES = 60  # among many points, small tight cores would use up the groups and leave the rest as one
 _MIN_AFFINITY = 0.02  # a point that is less related to every core is an outlier
 
 
@@ -67,7 +68,7 @@ def min_core_size(points: int) -> int:
     """The size from which a class counts as a group rather than as stray points."""
     if points < _MIN_POINTS_FOR_TRIPLES:
         return 1 if points < MIN_POINTS_FOR_OUTLIERS else 2
-    return max(_MIN_CORE_SIZE, round(_CORE_SIZE_PER_ROOT * math.sqrt(points)))
+    return max(_MIN_CORE_SIZE, round(_CORE_SIZE_PER_ROOT * math.sqrt(points)), points // _MAX_CORES)
 
 
 def _enough_cores(closure: Closure, outliers: np.ndarray, groups: int | None) -> Cores:

@@ -5,6 +5,7 @@ import numpy as np
 from clustering.vectors import indicator
 
 _MIN_MEAN_MEMBERSHIP = 0.6  # in a point's own group
+_MIN_LISTED = 0.3  # a point that is a little like many groups is no bridge between them
 _LEAD = 1.02  # of a point's own group over its next strongest, at least
 
 
@@ -29,5 +30,6 @@ def merged(memberships: np.ndarray, labels: np.ndarray, cut: np.ndarray) -> np.n
 
 
 def listed(memberships: np.ndarray) -> np.ndarray:
-    """Keeps the memberships that are at least half of their row's strongest, and zeroes the rest."""
-    return memberships * (memberships >= memberships.max(axis=1, keepdims=True) / 2)
+    """Keeps each row's strongest membership, and any other that is half as strong and not small. Zeroes the rest."""
+    strongest = memberships.max(axis=1, keepdims=True)
+    return memberships * (memberships >= np.minimum(strongest, np.maximum(strongest / 2, _MIN_LISTED)))

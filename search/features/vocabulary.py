@@ -13,7 +13,7 @@ from repository.analysis.languages import stems
 from search.features.token_stream import NO_TERMS, NOT_CONTENT, TokenStream, among, count_terms, index_in, joined
 
 MAX_TERMS = 100  # a long document's weaker terms would make it a neighbour of every other long document
-_ZONE_WEIGHTS = {TITLE: 2, HEADING: 1, QUOTED: 0.5}
+_ZONE_WEIGHTS = {TITLE: 2, HEADING: 2, QUOTED: 0.5}
 _PAIR_WEIGHT = 0.7  # "file lock" says more about a sense of "lock" than "file" does
 _COMMON_WEIGHT = 0.3
 _MIN_PASSAGE = 20  # words

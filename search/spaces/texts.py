@@ -24,7 +24,7 @@ _AXES, _MAX_AXES = 16, 64
 _OWN_SHARE = 0.25  # of a point's place; the rest is its neighbours'
 _PASSAGES = 4
 _STREAMED_WORDS = 100  # from the start of each document past those that a result set holds
-_NEIGHBOURS_OF_100, _MAX_NEIGHBOURS = 12, 16  # their number grows with the fifth root of the documents'
+_NEIGHBOURS_BY_DOCUMENTS = {10: 8, 40: 10, 100: 12, 400: 16, 1000: 16, SAMPLE: 30}  # interpolated
 
 
 class TextSpace(Space):
@@ -78,8 +78,8 @@ class TextSpace(Space):
         return vectors
 
     def _neighbourhoods(self) -> Neighbourhoods:
-        count = min(round(_NEIGHBOURS_OF_100 * (self.duplicates.sampled / 100) ** 0.2), _MAX_NEIGHBOURS)
-        return neighbourhoods(inner_products(self.sample), count)
+        count = np.interp(self.duplicates.sampled, *zip(*_NEIGHBOURS_BY_DOCUMENTS.items(), strict=True))
+        return neighbourhoods(inner_products(self.sample), round(count))
 
     def likeness(self) -> np.ndarray:
         return self.neighbourhoods.far
