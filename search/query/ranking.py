@@ -15,7 +15,7 @@ ENOUGH = 20
 _MIN_PARTIAL, _MIN_LISTED = 5, 10  # so many are listed however weak they are
 _MIN_STRENGTH = 0.5  # of the best score, for further partial matches
 _MIN_FEEDBACK_TERMS = 3  # fewer words are a look-up, whose top hits need share no subject
-_FEEDBACK_WEIGHT = 0.5  # of the query's own words
+_FEEDBACK_WEIGHT = 0.8  # of the query's own words
 
 
 @dataclass
@@ -52,7 +52,7 @@ class Ranker:
         if len(self.clauses.required) >= _MIN_FEEDBACK_TERMS:
             first = replace(self, newest=False)._tiers(bonuses, FEEDBACK_DOCUMENTS)
             weight = _FEEDBACK_WEIGHT * len(self.clauses.required)
-            bonuses += feedback(self.collection, Matches(first.keys, first.scores, first.total), weight)
+            bonuses += feedback(self.collection, first.keys, weight)
         return self._tiers(bonuses, limit)
 
     def missing(self, keys: list[str]) -> dict[str, tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""What raises a match's score beyond BM25F: words that stand together, words as typed, and repeated words."""
+"""What adds to BM25F: words that stand together, words as typed or in the title, and repeated words."""
 
 from collections import Counter
 from dataclasses import replace
@@ -8,10 +8,11 @@ from repository.queries import Maybe, Phrase
 from search.query.clauses import Clauses, Term, wanted_phrases
 
 # Each weight is a share of the score that the index gives the phrase itself.
-_PAIR_WEIGHT = 0.2
+_PAIR_WEIGHT = 0.3
 _WHOLE_WEIGHT = 0.2
-_AS_TYPED_WEIGHT = 0.2
-_REPEAT_WEIGHT = 0.7
+_AS_TYPED_WEIGHT = 0.15
+_TITLE_WEIGHT = 0.3  # in a long text a word's frequency saturates, and its place in the title would add nothing
+_REPEAT_WEIGHT = 0.5
 _MAX_TERMS = 32  # of a long paste, only the first have signals
 
 
@@ -24,6 +25,7 @@ def signals(clauses: Clauses) -> list[Maybe]:
         found.append(Maybe(_in_a_row(terms), _WHOLE_WEIGHT))
     typed = [phrase for phrase in wanted_phrases(clauses.query)[:_MAX_TERMS] if not phrase.prefix]
     found += [Maybe(replace(phrase, as_typed=True), _AS_TYPED_WEIGHT) for phrase in typed]
+    found += [Maybe(replace(phrase, in_title=True), _TITLE_WEIGHT) for phrase in typed if not phrase.in_title]
     repeats = Counter(term.phrase for term in clauses.terms if term.required)
     found += [Maybe(phrase, _REPEAT_WEIGHT * (times - 1)) for phrase, times in repeats.items() if times > 1]
     return list(dict.fromkeys(found))

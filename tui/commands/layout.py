@@ -59,7 +59,9 @@ def list_lines(reader: ResultReader, originals: np.ndarray, facets: Sequence[Fac
         marked = Text(plain(snippet.text), spans=[Span(*hit, "bold yellow") for hit in snippet.hits])
         lines += [
             Text(),
-            Text.assemble(f"{rank:>3}. ", (line(entry.title or entry.id), "bold cyan"), _lacking(results.lacks(index)), tags),
+            Text.assemble(
+                f"{rank:>3}. ", (line(entry.title or entry.id), "bold cyan"), _lacking(results.lacks(index)), tags
+            ),
             Text.assemble("     ", _about(entry, snippet)),
             Text.assemble("     ", marked),
         ]
