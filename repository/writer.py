@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from repository.collection import CACHE
 from repository.documents import Document
 from repository.progress import Progress
-from repository.store.database import Database
+from repository.store.database import TEXT, Database
 from repository.store.identities import Identities
 from repository.store.manifest import Item, Manifest
 from repository.store.marks import Mark, Marks
@@ -98,9 +98,10 @@ class Writer:
             self.database.rows("UPDATE state SET traces = 0")
 
     def _vacate(self, locations: Sequence[str]) -> None:
-        if known := list(filter(self.manifest.has, locations)):
-            self._identities.vacate(known)
-            self.database.rows("UPDATE state SET traces = 1")
+        """Notes that these items are about to lose their documents."""
+        self._identities.vacate(locations)
+        is_known = f"EXISTS (SELECT 1 FROM items WHERE location = {TEXT})"
+        self.database.each(f"UPDATE state SET traces = 1 WHERE NOT traces AND {is_known}", zip(locations))
 
     def _identified(self, items: Sequence[Item]) -> list[Item]:
         """The items with a uid on each document. The marks that an export brings are kept the first time it is read."""

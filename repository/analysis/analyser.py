@@ -7,7 +7,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from repository.analysis import VERSION as VERSION
 from repository.analysis.languages import detect, stems
 from repository.analysis.segmentation import continuing
 from repository.analysis.stop_words import stop_words

@@ -74,13 +74,20 @@ def _from_format_1(database: Database, progress: Progress) -> None:
             f"SELECT {columns} FROM old_documents JOIN old_texts USING (number) WHERE number BETWEEN ? AND ?",
             *(batch[0][0], batch[-1][0]),
         )
-        held = [(item, Document(*values)) for _, item, *values in old]
+        held = [(item, _without_logins(Document(*values))) for _, item, *values in old]
         uids, _ = Identities(database).assign(held)
         documents = [replace(document, uid=uid) for (_, document), uid in zip(held, uids, strict=True)]
         rows.insert(database, [row[0] for row in old], [item for item, _ in held], documents, rows.pack(documents))
         progress.step("Upgrading", done := done + len(old), len(sizes))
     database.rows("DROP TABLE old_texts")
     database.rows("DROP TABLE old_documents")
+
+
+def _without_logins(document: Document) -> Document:
+    """Format 1 kept a name and password that stood in a record's URL."""
+    from repository.http.urls import without_login
+
+    return replace(document, id=without_login(document.id), location=without_login(document.location))
 
 
 _STEPS: list[Callable[[Database, Progress], None]] = [_from_format_1]
