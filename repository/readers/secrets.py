@@ -44,7 +44,9 @@ _PLACEHOLDER = re.compile(
     r"(?i)[$<{%\[(/.*].*|.*[(\[].*[)\]]|x+|true|false|null|none|string|required|optional|password|secret|token"
     r"|(your|my|change|replace|example)[\w-]*"
 )
-_SETTING = re.compile(r"(export |set |- )?[\"']?[\w./@:-]++[\"']?\s*[:=]|[\[\]{}]|\w+://|(machine|login|password) ")
+_SETTING = re.compile(
+    r"(export |set |- )?[\"']?[\w./@:-]{1,200}[\"']?\s*[:=]|[\[\]{}]|\w+://|(machine|login|password) "
+)
 _MAIL_HEADER = re.compile(r"(?im)^(received|message-id|subject|return-path):")
 _SENTENCE = re.compile(r"(?:\b[^\W\d_]++,? ){5}[^\W\d_]++|[\u3040-\u9fff]{12}")
 _COMMENT = ("#", ";", "//")

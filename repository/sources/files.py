@@ -1,43 +1,23 @@
-"""Brings a collection into step with its folders and files, and counts what changed."""
+"""Brings a collection into step with its folders and files."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from repository.counting import counted
 from repository.documents import Skipped
 from repository.progress import Progress
+from repository.sources.changes import PICTURE, SCAN, Changes
 from repository.sources.scanner import ChangeScanner, Findings
+from repository.sources.signatures import size_and_time
 from repository.store.manifest import Item, Source
 from repository.writer import Writer
 
+if TYPE_CHECKING:  # an update that finds no change does without the readers
+    from repository.sources.file_items import Task
+
 KIND = "files"
-_REASONS_SHOWN = 5
-
-
-@dataclass
-class Changes:
-    """What a run did, and how many documents the collection then held."""
-
-    files: Counter[str] = field(default_factory=Counter)
-    """How many were added, changed, moved, removed, unchanged and skipped."""
-    reasons: list[Skipped] = field(default_factory=list)
-    """The first few of the files and records that were skipped."""
-    documents: int = 0
-
-    def note(self, skipped: Sequence[Skipped]) -> None:
-        self.reasons += skipped[: _REASONS_SHOWN + 1 - len(self.reasons)]
-
-    def __str__(self) -> str:
-        lines = [f"Skipped {skip.location}: {skip.reason}" for skip in self.reasons[:_REASONS_SHOWN]]
-        if len(self.reasons) > _REASONS_SHOWN:
-            lines.append("More was skipped. To list it all: alphacut status")
-        kinds = "added", "changed", "moved", "removed", "unchanged", "skipped"
-        counts = ", ".join(f"{self.files[kind]:,} {kind}" for kind in kinds if self.files[kind])
-        total = f"The collection holds {counted(self.documents, 'document')}."
-        return "\n".join([*lines, f"Files: {counts}. {total}" if counts else total])
 
 
 def enclosing(path: str, folders: Container[str]) -> str | None:
@@ -48,25 +28,51 @@ def enclosing(path: str, folders: Container[str]) -> str | None:
 def synchronise(
     writer: Writer, sources: Sequence[Source], progress: Progress, *, claimed: Iterable[str], retry: bool
 ) -> Changes:
-    """A source leaves out the `claimed` paths under it. With `retry`, what was skipped is read again."""
+    """Reads what changed and, with `retry`, what was skipped. A source leaves out the `claimed` paths under it."""
     inner: dict[str, list[str]] = {source.name: [] for source in sources}
     for path in claimed:
         if outer := enclosing(path, inner):
             inner[outer].append(path)
     scanner, changes = ChangeScanner(writer.database, progress, retry=retry), Changes()
-    findings = [scanner.look(source, inner[source.name]) for source in sources]
+    findings = [scanner.scan(source, inner[source.name]) for source in sources]
     writer.delete([path for found in findings for path in found.gone])
     for found in findings:
         _record_unlisted(writer, found, progress, changes)
+        changes.left_out.update(found.source.settings.get("left_out", {}))
     with writer.database.transaction(write=True):
         for found in findings:
             writer.manifest.save(found.source)
-    _read(writer, scanner, findings, progress, changes)
+    _read_due(writer, scanner, findings, progress, changes)
     with writer.database.transaction(write=True):
         for found in findings:
             if not any(each.path == found.source.name for each in found.unlisted):
                 writer.manifest.finish(found.source.name)
     return changes
+
+
+def read_and_save(
+    writer: Writer, tasks: Iterable["Task"], total: int, size: float, title: str, progress: Progress
+) -> Iterator[tuple["Task", list[Skipped], bool]]:
+    """Yields each of the `total` tasks once it is saved, with its first skips and whether it gave a document."""
+    from repository.sources.reading import read_files
+
+    first_skips: dict[str, list[Skipped]] = {}
+    documents: Counter[str] = Counter()
+    done = records = 0
+    with closing(read_files(tasks, size, writer.store.prepare)) as batches:
+        for batch in batches:
+            if batch.items:
+                writer.put_each([task.source for task in batch.tasks], batch.items, batch.prepared)
+            for task, item in zip(batch.tasks, batch.items, strict=True):
+                first_skips[item.location] = first_skips.get(item.location) or list(item.skipped)
+                documents[item.location] += len(item.documents)
+                records += len(item.documents) if item.more or item.continued else 0
+                if not item.more:
+                    done += 1
+                    yield task, first_skips.pop(item.location), documents.pop(item.location) > 0
+            if records:
+                progress.step("Reading records", records, None)
+            progress.step(title, done, total)
 
 
 def _record_unlisted(writer: Writer, found: Findings, progress: Progress, changes: Changes) -> None:
@@ -76,42 +82,38 @@ def _record_unlisted(writer: Writer, found: Findings, progress: Progress, change
         items = [Item(path, skipped=[Skipped(path, reason)], keep=True) for path, reason in found.unlisted]
         writer.put(found.source.name, items)
         changes.files["skipped"] += len(items)
-        changes.note([Skipped(*each) for each in found.unlisted if each not in found.stranded])
+        changes.note(Skipped(*each) for each in found.unlisted if each not in found.stranded)
 
 
-def _read(
+def _read_due(
     writer: Writer, scanner: ChangeScanner, findings: Sequence[Findings], progress: Progress, changes: Changes
 ) -> None:
     """Reads the files of all the sources together, since each of thousands of sources may be one file."""
-    left = Counter(had for found in findings for had in found.gone.values() if had)
+    gone = Counter(size_and_time(signature) for found in findings for signature in found.gone.values() if signature)
     total, size = scanner.work()
-    changes.files.update(removed=left.total(), unchanged=scanner.count - total)
-    if not total:
-        return
-    from repository.sources.reading import Task, read_files  # an update that finds no change does without
+    changes.files["unchanged"] = scanner.count - total
+    if total:
+        from repository.sources.file_items import Task
 
-    columns = {found.source.name: found.source.settings.get("text_column") for found in findings}
-    due = (Task(file, source, columns[source], is_new) for file, source, is_new in scanner.due())
-    done = records = 0
-    with closing(read_files(due, size, writer.store.prepare)) as batches:
-        for tasks, items, prepared in batches:
-            if items:
-                writer.put_each([task.source for task in tasks], items, prepared)
-            changes.note([skip for item in items for skip in item.skipped])
-            changes.files.update(_outcome(i, t.is_new, left) for t, i in zip(tasks, items, strict=True) if not i.more)
-            records += sum(len(item.documents) for item in items if item.more or item.continued)
-            done += sum(not item.more for item in items)
-            if records:
-                progress.step("Reading records", records, None)
-            progress.step("Reading files", done, total)
-    changes.files["removed"] = left.total()
+        columns = {found.source.name: found.source.settings.get("text_column") for found in findings}
+        tasks = (Task(file, source, columns[source], earlier) for file, source, earlier in scanner.due())
+        for task, skipped, was_read in read_and_save(writer, tasks, total, size, "Reading files", progress):
+            changes.note(skipped)
+            outcome = _outcome(task, was_read, gone)
+            changes.files[outcome] += 1
+            if outcome == "skipped" and any(skip.kind in (SCAN, PICTURE) for skip in skipped):
+                changes.awaiting_ocr.add(task.file.path)
+    changes.files["removed"] = gone.total()
 
 
-def _outcome(item: Item, is_new: bool, left: Counter[str]) -> str:
-    """`left` counts the signatures of the files that went. A new file that has one of them takes it."""
-    if not (item.documents or item.continued):
-        return "skipped"
-    if is_new and left[item.signature]:
-        left[item.signature] -= 1
+def _outcome(task: "Task", was_read: bool, gone: Counter[str]) -> str:
+    """`gone` counts the sizes and times of the files that went. A new file that has one of them takes it."""
+    own = size_and_time(task.signature)
+    if task.earlier_signature is None and gone[own]:
+        gone[own] -= 1
         return "moved"
-    return "added" if is_new else "changed"
+    if not was_read:
+        return "skipped"
+    if task.earlier_signature is None:
+        return "added"
+    return "read again" if size_and_time(task.earlier_signature) == own else "changed"

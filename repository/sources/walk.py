@@ -2,23 +2,20 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from repository.errors import UsageError
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from repository.sources.ignore_rules import Rules, exclusions, inherited_rules, is_ignored, own_rules
 
 # Version control and dependencies. Those whose names start with a dot are hidden anyway.
 _TOOL_FOLDERS = frozenset(
     "CVS _darcs node_modules bower_components jspm_packages site-packages dist-packages __pycache__ __MACOSX".split()  # noqa: SIM905
 )
-_TOOL_MARKS = frozenset({"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"})  # an environment or a cache, under any name
-_Rules = tuple[tuple[int, "GitIgnoreSpec"], ...]
-"""Patterns, each with the length of the path that they are relative to. The first that matches decides."""
+_TOOL_MARKERS = frozenset({"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"})  # an environment or a cache, under any name
+_HIDDEN_PREFIXES = (".", "~$")  # ~$ marks the lock files of Word
+_ANNEX = "/.git/annex/objects/"  # git-annex keeps the user's documents here, and links to them
 
 
 class Found(NamedTuple):
@@ -34,88 +31,93 @@ class Unlisted(NamedTuple):
     reason: str
 
 
-def walk(root: Path, exclude: Sequence[str] = ()) -> Iterator[Found | Unlisted]:
-    """Each regular file once, in a fixed order. `exclude` has patterns as in .gitignore.
+def walk(root: Path, exclude: Sequence[str] = (), left_out: Counter[str] | None = None) -> Iterator[Found | Unlisted]:
+    """Yields each regular file once, in a fixed order. `exclude` has patterns as in .gitignore.
 
-    Links are followed last, so that a file which is also reached without one keeps its real path.
+    `left_out` counts the "hidden" and the "ignored" entries. A folder counts as one, whatever it holds.
     """
-    top = str(root)
-    excluded: _Rules = ((len(top.rstrip(os.sep)) + 1, _patterns(exclude, strict=True)),) if exclude else ()
-    seen: set[tuple[int, int]] = set()
-    folders: list[tuple[str, _Rules]] = []
-    links: list[tuple[str, _Rules]] = [(top, ())]
+    return _Walk(root, exclude, Counter() if left_out is None else left_out).files()
 
-    def visit(path: str, ignored: _Rules) -> Found | Unlisted | None:
+
+def is_hidden(name: str) -> bool:
+    """Whether every walk leaves out a file or folder of this name."""
+    return name.startswith(_HIDDEN_PREFIXES) or name in _TOOL_FOLDERS
+
+
+class _Walk:
+    def __init__(self, root: Path, exclude: Sequence[str], left_out: Counter[str]) -> None:
+        self._root, self._left_out = root, left_out
+        self._excluded = exclusions(root, exclude)
+        self._seen: set[tuple[int, int]] = set()
+        self._folders: list[tuple[str, Rules]] = []
+        self._links: list[tuple[str, Rules]] = []
+
+    def files(self) -> Iterator[Found | Unlisted]:
+        """Links are followed last, so that a file which is also reached without one keeps its real path."""
+        self._links.append((str(self._root), inherited_rules(self._root) if _is_folder(str(self._root)) else ()))
+        while self._folders or self._links:
+            yield from self._list(*self._folders.pop()) if self._folders else self._visit(*self._links.pop())
+
+    def _visit(self, path: str, rules: Rules) -> Iterator[Found | Unlisted]:
         try:
             status = os.stat(path)  # noqa: PTH116 - Path objects would double the time of a walk
         except OSError as error:
-            return Unlisted(path, _reason(error))
-        identity = status.st_dev, status.st_ino
-        if status.st_ino and identity in seen:  # some network drives number no files
-            return None
-        seen.add(identity)
+            yield _unlisted(path, error)
+            return
+        if status.st_ino and (status.st_dev, status.st_ino) in self._seen:  # some network drives number no files
+            return
+        self._seen.add((status.st_dev, status.st_ino))
         if stat.S_ISDIR(status.st_mode):
-            folders.append((path, ignored))
-        return Found(path, status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
+            self._folders.append((path, rules))
+        elif stat.S_ISREG(status.st_mode):
+            yield Found(path, status.st_size, status.st_mtime_ns)
 
-    while folders or links:
-        if not folders:
-            if found := visit(*links.pop()):
-                yield found
-            continue
-        folder, ignored = folders.pop()
+    def _list(self, folder: str, rules: Rules) -> Iterator[Found | Unlisted]:
         try:
             with os.scandir(folder) as listing:
                 entries = {entry.name: entry for entry in listing}
-            if folder != top and not _TOOL_MARKS.isdisjoint(entries):
-                continue
-            if ".gitignore" in entries and entries[".gitignore"].is_file():
-                lines = Path(folder, ".gitignore").read_text("utf-8-sig", "surrogateescape").splitlines()
-                ignored = ((len(folder.rstrip(os.sep)) + 1, _patterns(lines)), *ignored)
+            if folder != str(self._root) and not _TOOL_MARKERS.isdisjoint(entries):
+                self._left_out["hidden"] += 1
+                return
+            if ".gitignore" in entries or ".git" in entries:
+                rules = own_rules(Path(folder)) + rules
         except OSError as error:
-            yield Unlisted(folder, _reason(error))
-            continue
+            yield _unlisted(folder, error)
+            return
         for name, entry in sorted(entries.items()):
-            if name.startswith((".", "~$")) or name in _TOOL_FOLDERS:  # ~$ marks the lock files of Word
-                continue
-            if (excluded or ignored) and (_matches(excluded, entry) or _matches(ignored, entry)):
-                continue
-            if entry.is_symlink():
-                if not _leads_back(Path(entry.path), root):
-                    links.append((entry.path, ignored))
-            elif found := visit(entry.path, ignored):
-                yield found
+            if is_hidden(name):
+                self._left_out["hidden"] += 1
+            elif self._is_ignored(entry.path, rules):
+                self._left_out["ignored"] += 1
+            elif not entry.is_symlink():
+                yield from self._visit(entry.path, rules)
+            elif self._may_follow(entry.path, rules):
+                self._links.append((entry.path, rules))
+
+    def _is_ignored(self, path: str, rules: Rules) -> bool:
+        if not (rules or self._excluded):
+            return False
+        is_folder = _is_folder(path)
+        return is_ignored(self._excluded, path, is_folder) or is_ignored(rules, path, is_folder)
+
+    def _may_follow(self, link: str, rules: Rules) -> bool:
+        """A link must not lead to what the walk leaves out, nor up to a folder that holds the root."""
+        target, root, here = (Path(os.path.realpath(path)) for path in (link, self._root, Path(link).parent))
+        if _ANNEX in target.as_posix() or not os.path.lexists(target):  # a broken link is reported when it is visited
+            return True
+        shared = [folder for folder in target.parents if root.is_relative_to(folder) or here.is_relative_to(folder)]
+        if any(map(is_hidden, target.parts[len(shared) :])):
+            self._left_out["hidden"] += 1
+        elif self._is_ignored(str(target), rules):
+            self._left_out["ignored"] += 1
+        else:  # what lies under the root is walked or left out already
+            return not (target.is_relative_to(root) or root.is_relative_to(target) or here.is_relative_to(target))
+        return False
 
 
-def _leads_back(link: Path, root: Path) -> bool:
-    """Whether a link names a folder that is walked or left out already, or one above, with all that is beside them."""
-    target, top, here = (Path(os.path.realpath(path)) for path in (link, root, link.parent))
-    within = target.is_relative_to(top) or top.is_relative_to(target) or here.is_relative_to(target)
-    return within and os.path.isdir(target)  # noqa: PTH112 - Path.is_dir raises where access is denied
+def _is_folder(path: str) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 - Path.is_dir raises where access is denied
 
 
-def _patterns(lines: Iterable[str], strict: bool = False) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
-    spec = GitIgnoreSpec.from_lines([])
-    for line in lines:
-        try:
-            spec += GitIgnoreSpec.from_lines([line])
-        except ValueError as error:  # git passes over a malformed line
-            if strict:
-                raise UsageError(f"--exclude {line} is not a valid pattern.") from error
-    return spec
-
-
-def _matches(rules: _Rules, entry: os.DirEntry[str]) -> bool:
-    for start, spec in rules:
-        path = entry.path[start:]
-        with suppress(OSError):
-            path += "/" * entry.is_dir()
-        if (verdict := spec.check_file(path).include) is not None:
-            return verdict
-    return False
-
-
-def _reason(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+def _unlisted(path: str, error: OSError) -> Unlisted:
+    return Unlisted(path, (error.strerror or str(error)).lower())

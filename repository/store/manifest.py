@@ -3,15 +3,17 @@
 import json
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from repository.documents import Document, Skipped
-from repository.sources.walk import Found
 from repository.store.database import TEXT, Database
 
 SOURCE_NUMBER = f"(SELECT number FROM sources WHERE name = {TEXT})"
+_SKIPS = "FROM skipped JOIN items ON items.location = item JOIN sources ON sources.number = items.source"
+_INSERT_SKIP = f"INSERT INTO skipped (item, location, reason, kind) VALUES ({TEXT}, {TEXT}, {TEXT}, {TEXT})"
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,17 @@ class Item:
     """It follows one that said `more`."""
 
 
-def signature(file: Found) -> str:
-    return f"{file.size} {file.mtime_ns}"
+class SkipInItem(NamedTuple):
+    """Something that was skipped, with the file or page that holds it."""
+
+    location: str
+    item: str
+    signature: str
+    source: str
 
 
 class Manifest:
-    """Stays on this machine, wherever the documents are kept."""
+    """Reads and writes the tables of sources and items. They stay on this machine, wherever the documents are kept."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -80,27 +87,44 @@ class Manifest:
         return int(self._database.value(f"SELECT total(documents) FROM items WHERE source = {SOURCE_NUMBER}", source))
 
     def skipped(self) -> list[Skipped]:
-        return [Skipped(*row) for row in self._database.rows("SELECT location, reason FROM skipped ORDER BY item")]
+        rows = self._database.rows("SELECT location, reason, kind FROM skipped ORDER BY item")
+        return [Skipped(*row) for row in rows]
+
+    def skipped_counts(self, sources: Container[str]) -> Counter[str]:
+        """How many things of each kind are skipped in these sources."""
+        counts: Counter[str] = Counter()
+        for source, kind, count in self._database.rows(f"SELECT name, skipped.kind, count(*) {_SKIPS} GROUP BY 1, 2"):
+            if source in sources:
+                counts[kind] += count
+        return counts
+
+    def skips_of_kind(self, kind: str) -> list[SkipInItem]:
+        sql = f"SELECT skipped.location, item, stamp, name {_SKIPS} WHERE skipped.kind = {TEXT}"
+        return list(map(SkipInItem._make, self._database.rows(sql, kind)))
+
+    def signature(self, location: str) -> str | None:
+        return self._database.value(f"SELECT stamp FROM items WHERE location = {TEXT}", location)
 
     def has(self, location: str) -> bool:
-        return bool(self._database.value(f"SELECT 1 FROM items WHERE location = {TEXT}", location))
+        return self.signature(location) is not None
 
     def refuse(self, location: str, skip: Skipped) -> None:
         """Notes that one of an item's documents could not be kept after all."""
-        self._database.rows(
-            f"INSERT INTO skipped (item, location, reason) VALUES ({TEXT}, {TEXT}, {TEXT})",
-            location,
-            skip.location,
-            skip.reason,
-        )
+        self._database.rows(_INSERT_SKIP, location, skip.location, skip.reason, skip.kind)
         self._database.rows(f"UPDATE items SET documents = documents - 1 WHERE location = {TEXT}", location)
 
     def invalidate(self, source: str) -> None:
-        """Has all of the source read again."""
+        """Marks every file of the source as changed."""
         self._database.rows(f"UPDATE items SET stamp = '' WHERE source = {SOURCE_NUMBER}", source)
 
+    def invalidate_if_skipped(self, location: str) -> None:
+        """Marks a file as changed if anything of it was skipped."""
+        self._database.rows(
+            f"UPDATE items SET stamp = '' WHERE location = {TEXT} AND location IN (SELECT item FROM skipped)", location
+        )
+
     def hand_over(self, inner: str, outer: str) -> None:
-        """Gives a source the files under its path that an enclosing source has."""
+        """Moves the files under the inner source's path from the outer source to it."""
         self._database.rows(
             f"UPDATE items SET source = {SOURCE_NUMBER} WHERE +source = {SOURCE_NUMBER} AND location >= {TEXT} "
             f"AND location < {TEXT} AND (location = {TEXT} OR location >= {TEXT})",
@@ -122,8 +146,8 @@ class Manifest:
         self._database.each(
             f"DELETE FROM skipped WHERE item = {TEXT}", ([i.location] for i in items if not i.continued)
         )
-        skips = ((item.location, skip.location, skip.reason) for item in items for skip in item.skipped)
-        self._database.each(f"INSERT INTO skipped (item, location, reason) VALUES ({TEXT}, {TEXT}, {TEXT})", skips)
+        skips = ((item.location, skip.location, skip.reason, skip.kind) for item in items for skip in item.skipped)
+        self._database.each(_INSERT_SKIP, skips)
 
     def forget(self, locations: Iterable[str]) -> None:
         self._database.each(f"DELETE FROM items WHERE location = {TEXT}", zip(locations))

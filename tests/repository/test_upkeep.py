@@ -9,6 +9,7 @@ from collections import Counter
 import pytest
 
 from repository import upkeep
+from repository.catalog import writing
 from repository.errors import AlphacutError, UsageError
 from repository.progress import SILENT
 from tests.repository.filling import Heard, found
@@ -198,6 +199,25 @@ def test_export_is_read_back_whole(folder, tmp_path):
     dump.unlink()
     upkeep.update("copy", SILENT)
     assert found("", "copy") == found("")
+
+
+def test_export_escapes_what_a_terminal_would_obey(tmp_path):
+    text = "é \x9b31m \u202e \u2066 \x7f \u2028 \\\x9b"
+    write_records(path := tmp_path / "a.jsonl", [{"id": 1, "text": text}])
+    add(path)
+    [line] = map(bytes.decode, upkeep.export("default"))
+    assert line.rstrip("\n").isprintable()
+    assert "é" in line
+    assert json.loads(line)["text"] == text
+
+
+def test_files_that_an_older_reader_read_are_read_again_once_and_moves_are_still_seen(folder):
+    add(folder)
+    with writing("default", SILENT) as writer:  # as release 1 left them
+        writer.database.rows("UPDATE items SET stamp = substr(stamp, 1, length(stamp) - 9)")
+    (folder / "fern.txt").rename(folder / "moved.txt")
+    assert update() == {"read again": 2, "moved": 1}
+    assert update() == Counter(unchanged=3)
 
 
 def test_an_export_added_to_its_own_collection_counts_once_the_originals_go(folder, tmp_path):

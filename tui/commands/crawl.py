@@ -8,6 +8,7 @@ import typer
 from repository.errors import UsageError
 from repository.sources.crawl.plan import DEFAULT_DELAY, DEFAULT_DEPTH, DEFAULT_PAGES, Plan, Scope
 from tui.commands.console import DEFAULT_COLLECTION, CollectionName, progress_bars
+from tui.commands.upkeep import after_change
 
 commands = typer.Typer()
 
@@ -41,10 +42,13 @@ def crawl(
     logins = {urls.origin(url): login for url, login in named if login}
     with progress_bars() as progress, writing(collection, progress) as writer:
         crawler.crawl(writer, [url for url, _ in named], plan, progress, logins)
+    with progress_bars() as progress:
+        after_change(collection, progress)
 
 
 def _lines(path: Path) -> list[str]:
-    from repository.readers.raw import decode, read_limited
+    from repository.readers.charsets import decode
+    from repository.readers.raw import read_limited
 
     with path.open("rb") as stream:
         return [line.strip() for line in decode(read_limited(stream)).splitlines()]

@@ -2,20 +2,23 @@
 
 import json
 import sys
-import time
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from repository.counting import counted
+from repository.errors import AlphacutError
+from repository.progress import Progress
 from tui.commands.console import DEFAULT_COLLECTION, AsJson, CollectionName, progress_bars, say
 from tui.plain import plain
 
 if TYPE_CHECKING:
-    from repository.upkeep import Status
+    from repository.sources.changes import Changes
 
 commands = typer.Typer()
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 
 @commands.command()
@@ -28,14 +31,15 @@ def add(
     text_column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The column or field that holds a record's text.")
     ] = None,
+    ocr: Annotated[bool, typer.Option("--ocr", help="Also read the text in pictures, with Tesseract.")] = False,
 ) -> None:
-    """Index folders and files. In a JSONL or CSV file, each record is a document."""
+    """Index folders and files, with the archives and attachments in them. Each record or message is a document."""
     from repository import upkeep
 
     with progress_bars() as progress:
-        changes = upkeep.add(collection, paths, progress, exclude or (), text_column)
-    say(str(changes))
-    if changes.files.total() == changes.files["skipped"] > 0:
+        changes = upkeep.add(collection, paths, progress, exclude or (), text_column, ocr=ocr)
+    _report(changes, collection)
+    if changes.read_nothing:
         raise typer.Exit(1)
 
 
@@ -43,23 +47,31 @@ def add(
 def update(
     collection: CollectionName = DEFAULT_COLLECTION,
     retry: Annotated[bool, typer.Option("--retry", help="Also read again the files that were skipped.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Keep following the folders, until Ctrl-C.")] = False,
 ) -> None:
     """Read what has changed in the collection's folders, files and sites."""
     from repository import upkeep
 
     with progress_bars() as progress:
         changes = upkeep.update(collection, progress, retry=retry)
-    say(str(changes))
+    _report(changes, collection)
+    if watch:
+        _follow(collection)
 
 
 @commands.command()
 def remove(
     source: Annotated[str, typer.Argument(help="A folder, file or URL, as status lists it.")],
     collection: CollectionName = DEFAULT_COLLECTION,
+    yes: Yes = False,
 ) -> None:
-    """Take a source's documents out of the collection. The files themselves stay."""
-    from repository import upkeep
+    """Take a source's documents out of the collection, with their tags and notes. The files themselves stay."""
+    from repository import catalog, upkeep
 
+    with progress_bars() as progress:
+        source = upkeep.source_named(collection, source, progress)
+    if _warn_of_marks(catalog.marked_count(collection, source)) and not yes:
+        typer.confirm(f"Remove {plain(source)}?", abort=True, err=True)
     with progress_bars() as progress:
         count = upkeep.remove(collection, source, progress)
     say(f"Removed {counted(count, 'document')}.")
@@ -76,24 +88,18 @@ def rebuild(collection: CollectionName = DEFAULT_COLLECTION) -> None:
 
 
 @commands.command()
-def status(collection: CollectionName = DEFAULT_COLLECTION, as_json: AsJson = False) -> None:
-    """Show the collection's sources, and what was skipped and why."""
+def status(
+    collection: CollectionName = DEFAULT_COLLECTION,
+    as_json: AsJson = False,
+    everything: Annotated[bool, typer.Option("--all", help="List all that was not read, however much.")] = False,
+) -> None:
+    """Show the collection's sources, and what was not read and why."""
     from repository import upkeep
+    from tui.commands import status_report
 
-    found = upkeep.status(collection)
-    if as_json:
-        print(json.dumps(_as_json(found)))
-        return
-    lines = [_summary(found)]
-    for source, count in found.sources:
-        lines.append(f"  {source.name}: {counted(count, 'document')}, {_updated(source.updated)}")
-        if excluded := source.settings.get("exclude"):
-            lines.append(f"    excluding {', '.join(excluded)}")
-    if found.skipped:
-        lines += ["", f"Skipped ({len(found.skipped):,}):"]
-        lines += [f"  {skip.location}: {skip.reason}" for skip in found.skipped]
-    for text in lines:
-        print(plain(text).replace("\n", " "))
+    with progress_bars() as progress:
+        found = upkeep.status(collection, progress)
+    print(json.dumps(status_report.as_json(found)) if as_json else status_report.as_text(found, everything))
 
 
 @commands.command()
@@ -101,7 +107,8 @@ def export(collection: CollectionName = DEFAULT_COLLECTION) -> None:
     """Write every document to stdout as JSONL, which add reads back whole."""
     from repository import upkeep
 
-    sys.stdout.buffer.writelines(upkeep.export(collection))
+    with progress_bars() as progress:
+        sys.stdout.buffer.writelines(upkeep.export(collection, progress))
     sys.stdout.buffer.flush()
 
 
@@ -109,7 +116,7 @@ def export(collection: CollectionName = DEFAULT_COLLECTION) -> None:
 def collections(as_json: AsJson = False) -> None:
     """List the collections."""
     from repository import catalog, upkeep
-    from repository.errors import AlphacutError
+    from tui.commands import status_report
 
     found = []
     for name in catalog.collection_names():
@@ -118,9 +125,9 @@ def collections(as_json: AsJson = False) -> None:
         except AlphacutError as error:
             say(f"{name}: {error}")
     if as_json:
-        print(json.dumps(list(map(_as_json, found))))
+        print(json.dumps(list(map(status_report.as_json, found))))
     elif found:
-        print(*map(_summary, found), sep="\n")
+        print(*map(status_report.summary, found), sep="\n")
     else:
         say("There is no collection to list. Make one with: alphacut add PATH")
 
@@ -128,12 +135,14 @@ def collections(as_json: AsJson = False) -> None:
 @commands.command()
 def delete(
     name: Annotated[str, typer.Argument(help="The collection to delete.")],
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    yes: Yes = False,
 ) -> None:
-    """Delete a collection. The files that it was made from stay."""
+    """Delete a collection, with its tags and notes. The files that it was made from stay."""
     from repository import catalog
 
     catalog.existing_folder(name)
+    with suppress(AlphacutError):  # a damaged collection can be deleted all the same
+        _warn_of_marks(catalog.marked_count(name))
     if not yes:
         typer.confirm(f"Delete the collection {name}?", abort=True, err=True)
     with progress_bars() as progress:
@@ -141,26 +150,30 @@ def delete(
     say(f"Deleted the collection {name}.")
 
 
-def _updated(moment: float | None) -> str:
-    return time.strftime("updated %Y-%m-%d %H:%M", time.localtime(moment)) if moment else "not yet read to the end"
+def after_change(collection: str, progress: Progress) -> None:
+    """Brings what is computed from the documents up to date. It follows add, crawl and each round of update."""
 
 
-def _summary(found: "Status") -> str:
-    updated = f", {_updated(found.updated)}" if found.updated else ""
-    return f"{found.name}: {counted(found.documents, 'document')}{updated}"
+def _warn_of_marks(count: int) -> bool:
+    """Says how many documents are about to lose their marks, and returns whether any are."""
+    if count:
+        say(f"This destroys the tags and notes on {counted(count, 'document')}. To keep a copy: alphacut export")
+    return bool(count)
 
 
-def _as_json(found: "Status") -> dict[str, Any]:
-    def instant(moment: float | None) -> str | None:
-        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment)) if moment else None
+def _report(changes: "Changes", collection: str) -> None:
+    say(str(changes))
+    with progress_bars() as progress:
+        after_change(collection, progress)
 
-    return {
-        "name": found.name,
-        "documents": found.documents,
-        "updated": instant(found.updated),
-        "sources": [
-            {"name": source.name, "kind": source.kind, "documents": count, "updated": instant(source.updated)}
-            for source, count in found.sources
-        ],
-        "skipped": [{"location": skip.location, "reason": skip.reason} for skip in found.skipped],
-    }
+
+def _follow(collection: str) -> None:
+    from repository import upkeep
+    from repository.sources.watching import possible_changes
+
+    say("Watching the folders. Ctrl-C stops.")
+    for _ in possible_changes(lambda: upkeep.sources(collection)):
+        with progress_bars() as progress:
+            changes = upkeep.update(collection, progress, sites=False)
+        if changes.files.total() > changes.files["unchanged"]:
+            _report(changes, collection)

@@ -1,6 +1,7 @@
 """Starts, resumes and refreshes the crawls of a collection."""
 
 import netrc
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -10,9 +11,10 @@ from repository.errors import AlphacutError
 from repository.http import guard, urls
 from repository.http.client import Client, Credentials
 from repository.progress import Progress
-from repository.sources.crawl.frontier import Frontier, Page, known_pages
+from repository.sources.changes import by_kind
+from repository.sources.crawl.frontier import Frontier, PageState, known_pages
 from repository.sources.crawl.plan import Plan, Scope
-from repository.sources.crawl.run import Run
+from repository.sources.crawl.run import CrawlRun
 from repository.store.manifest import Source
 from repository.writer import Writer
 
@@ -48,13 +50,13 @@ def crawl(
         wider = now.depth > before.depth or now.scope != before.scope or (not known and now.scope == Scope.FOLDER)
         if wider:  # links that were passed over count now
             for page in frontier.pages.values():
-                page.forget_version()
+                page.forget_validators()
         if wider or (known and not unfinished and now.max_pages <= before.max_pages):
-            _refresh(frontier)
+            _queue_all(frontier)
         for seed in own:
-            page = frontier.pages.get(seed) or Page(seed)
+            page = frontier.pages.get(seed) or PageState(seed)
             if page.depth:
-                page.forget_version()
+                page.forget_validators()
                 page.waiting = True
             page.depth, page.hops, page.trusted, page.doubtful = 0, 0, True, False
             frontier.note(page)
@@ -70,7 +72,7 @@ def recrawl(writer: Writer, source: Source, progress: Progress) -> None:
     """Asks for every page again, with its ETag and date, and follows the links of those that changed."""
     frontier = Frontier(writer, source.name)
     if not source.settings["unfinished"] or not any(page.waiting and page.visited for page in frontier.pages.values()):
-        _refresh(frontier)
+        _queue_all(frontier)
     _run(writer, frontier, Plan(**source.settings["plan"]), progress, {}, guard.system_resolver)
 
 
@@ -80,7 +82,7 @@ def keep_pages(writer: Writer, name: str, snippets: Sequence[Document], trusted:
     elsewhere = crawled_elsewhere(writer, name)
     for snippet in snippets:
         if snippet.id not in frontier.pages and snippet.id not in elsewhere:
-            frontier.store(Page(snippet.id, trusted=trusted), snippet)
+            frontier.store(PageState(snippet.id, trusted=trusted), snippet)
     plan = Plan(depth=0, max_pages=2 * len(frontier.pages) + 1)  # a page that redirects is two for a while
     _run(writer, frontier, plan, progress, {}, guard.system_resolver)
 
@@ -94,7 +96,7 @@ def _crawls(writer: Writer) -> list[Source]:
     return [source for source in writer.manifest.sources() if source.kind == KIND]
 
 
-def _refresh(frontier: Frontier) -> None:
+def _queue_all(frontier: Frontier) -> None:
     for page in frontier.pages.values():
         page.waiting = True
         frontier.note(page)
@@ -114,31 +116,34 @@ def _run(
     pages = frontier.pages.values()
     for page in pages:
         page.waiting |= page.failed
-    run = Run(frontier, plan, crawled_elsewhere(writer, frontier.source) if plan.scope == Scope.WEB else (), progress)
+    run = CrawlRun(
+        frontier, plan, crawled_elsewhere(writer, frontier.source) if plan.scope == Scope.WEB else (), progress
+    )
     record(unfinished=True)
     frontier.save()
     with Client({**_netrc_logins(page.url for page in pages if page.is_seed), **credentials}, resolver) as client:
-        run.go(client)
+        run.visit_all(client)
     record(unfinished=False)
 
     troubled = [page for page in pages if page.reason and not page.guessed]
     counts = [
         f"{run.changes[kind]:,} {kind}" for kind in ("added", "changed", "removed", "unchanged") if run.changes[kind]
     ]
-    counts += [f"{len(troubled):,} skipped (see status)"] if troubled else []
+    kinds = by_kind(Counter(page.kind for page in troubled))
+    counts += [f"{len(troubled):,} skipped ({kinds}: see status)"] if troubled else []
     progress.say(f"{frontier.source}: {', '.join(counts) or 'nothing new'}.")
     if failed := [page for page in troubled if page.stored and (page.failed or page.waiting)]:
         progress.say(f"{len(failed):,} of its pages could not be checked, such as {failed[0].url}: {failed[0].reason}.")
     if run.limit_met:
         progress.say(f"More URLs wait: {run.limit_met}. The same command with a higher limit goes on.")
-    if len(frontier.pages) >= plan.most_urls:
-        progress.say(f"Links past the first {plan.most_urls:,} URLs were left out. A higher --max-pages takes more.")
+    if len(frontier.pages) >= plan.max_urls:
+        progress.say(f"Links past the first {plan.max_urls:,} URLs were left out. A higher --max-pages takes more.")
     if not failed or len(failed) < frontier.stored:
         writer.manifest.finish(frontier.source)
 
 
 def _netrc_logins(seeds: Iterable[str]) -> Credentials:
-    """Never the file's `default` entry, which would go to whatever host a seed redirects to."""
+    """The logins of ~/.netrc for the seeds. Never its `default` entry, which would go wherever a seed redirects."""
     with suppress(OSError, netrc.NetrcParseError):
         logins = netrc.netrc().hosts
         named = ((urls.origin(seed), logins.get(urls.host(seed))) for seed in seeds if urls.host(seed) != "default")

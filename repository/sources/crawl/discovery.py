@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from repository.http import urls
-from repository.sources.crawl.frontier import Frontier, Page
+from repository.sources.crawl.frontier import Frontier, PageState
 from repository.sources.crawl.plan import DEFAULT_DEPTH, Plan, Scope
 from repository.sources.crawl.schedule import Schedule
 
@@ -21,6 +21,7 @@ class Discovery:
                 self.widen(page.url)
 
     def widen(self, seed: str) -> None:
+        """Takes the seed's site, or its folder, into the scope."""
         folder = urls.on_site(seed).partition("?")[0].rpartition("/")[0] if self._plan.scope == Scope.FOLDER else ""
         self._roots.setdefault(urls.site(seed), set()).add(f"{folder}/" if folder else "")
 
@@ -32,11 +33,12 @@ class Discovery:
             return "" in roots or urls.on_site(url).startswith(tuple(roots))
         return self._plan.scope == Scope.WEB and url not in self._elsewhere
 
-    def refusal(self, page: Page) -> str:
-        """Why the plan leaves a page that waits. It may be visited under a wider one."""
+    def refusal(self, page: PageState) -> str:
+        """Why a page is too deep to visit, if it is. It waits for a crawl with a greater depth."""
         return f"{_TOO_DEEP} {self._plan.depth}" if page.depth > self._plan.depth and not page.visited else ""
 
     def links(self, found: Iterable[str], depth: int, trusted: bool, doubtful: bool) -> None:
+        """Queues those of a page's links that are in scope, at `depth`."""
         pages = self._frontier.pages
         for url in found:
             page = pages.get(url)
@@ -49,13 +51,13 @@ class Discovery:
                 if self._told_of_depth or not self._plan.depth:
                     continue
                 self._told_of_depth = True
-            self.add(Page(url, depth, trusted, doubtful=doubtful))
+            self.add(PageState(url, depth, trusted, doubtful=doubtful))
 
-    def add(self, found: Page) -> None:
-        """Queues a new page, or gives a known one whatever is better about this way to it."""
+    def add(self, found: PageState) -> None:
+        """Queues a new page. A known one takes the lesser depth and the greater trust of this link to it."""
         page = self._frontier.pages.get(found.url)
         if page is None:
-            if len(self._frontier.pages) < self._plan.most_urls or found.is_seed:
+            if len(self._frontier.pages) < self._plan.max_urls or found.is_seed:
                 self.queue(found)
             return
         if page.sitemap != found.sitemap:
@@ -71,11 +73,11 @@ class Discovery:
         if freed and page.waiting:
             self._schedule.add(page)
 
-    def queue(self, page: Page) -> None:
+    def queue(self, page: PageState) -> None:
         page.waiting = True
         self._frontier.note(page)
         self._schedule.add(page)
 
-    def read_again(self, page: Page) -> None:
-        page.forget_version()
+    def read_again(self, page: PageState) -> None:
+        page.forget_validators()
         self.queue(page)

@@ -10,25 +10,23 @@ from typing import Self
 from repository.errors import AlphacutError, UnreadableError
 from repository.http import urls
 from repository.http.client import ROBOT_NAME, Client, Reply
-from repository.readers.workers import Worker, WorkerFailed
+from repository.readers.workers import Worker
 from repository.sources.crawl import reading
-from repository.sources.crawl.frontier import Page
-from repository.sources.crawl.robots import LARGEST_ROBOTS
+from repository.sources.crawl.frontier import PageState
+from repository.sources.crawl.robots import MAX_ROBOTS_BYTES
 from repository.sources.crawl.schedule import Site
 
-SITES_AT_ONCE = 8
-READING_SECONDS = 15
-SECONDS_A_MEGABYTE = 3
-_UNREAD_PAGES = 48
-_UNREAD_BYTES = 16 << 20
+MAX_SITES_AT_ONCE = 8
+_MAX_UNREAD_PAGES = 48
+_MAX_UNREAD_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
 class Visit:
     site: Site
-    page: Page
+    page: PageState
     trusted: bool
-    versions: dict[str, str]
+    validators: dict[str, str]
     for_robots: bool
     """It fetches the robots.txt that the page waits for."""
 
@@ -41,23 +39,14 @@ class Fetched:
 
 @dataclass(frozen=True)
 class Read:
-    page: Page
+    page: PageState
     reply: Reply
-    reading: reading.Reading | UnreadableError
+    parsed: reading.ParsedPage | UnreadableError
 
 
-def read_bodies(worker: Worker, bodies: Sequence[reading.Body]) -> Iterator[reading.Reading | UnreadableError]:
-    """One answer for each. A page that hangs or crashes its reader costs only itself."""
-    seconds = READING_SECONDS + SECONDS_A_MEGABYTE * max(len(body.data or b"") >> 20 for body in bodies)
-    done = 0
-    while done < len(bodies):
-        try:
-            for found in worker.results(reading.read_each, (bodies[done:],), seconds):
-                done += 1
-                yield found
-        except WorkerFailed as error:
-            done += 1
-            yield error
+def read_bodies(worker: Worker, bodies: Sequence[reading.Body]) -> Iterator[reading.ParsedPage | UnreadableError]:
+    """Yields one answer for each body. A page that hangs or crashes its reader costs only itself."""
+    return worker.read_each(reading.read_body, bodies, max(len(body.data or b"") for body in bodies))
 
 
 class FetchPool:
@@ -66,32 +55,36 @@ class FetchPool:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._visits: SimpleQueue[Visit | None] = SimpleQueue()
-        self._replies: SimpleQueue[tuple[Page, Reply] | None] = SimpleQueue()
+        self._replies: SimpleQueue[tuple[PageState, Reply] | None] = SimpleQueue()
         self._events: SimpleQueue[Fetched | Read | Exception] = SimpleQueue()
         self._worker = Worker()
         self._fetching = self._unread = self._unread_bytes = 0
 
     def __enter__(self) -> Self:
-        for work in [self._read] + [self._fetch] * SITES_AT_ONCE:
+        for work in [self._read] + [self._fetch] * MAX_SITES_AT_ONCE:
             threading.Thread(target=self._run, args=(work,), daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._worker.close()
         self._replies.put(None)
-        for _thread in range(SITES_AT_ONCE):
+        for _thread in range(MAX_SITES_AT_ONCE):
             self._visits.put(None)
 
     @property
     def has_room(self) -> bool:
         """Bodies wait in memory to be read, so fetching must not run far ahead."""
-        return self._fetching < SITES_AT_ONCE and self._unread < _UNREAD_PAGES and self._unread_bytes < _UNREAD_BYTES
+        return (
+            self._fetching < MAX_SITES_AT_ONCE
+            and self._unread < _MAX_UNREAD_PAGES
+            and self._unread_bytes < _MAX_UNREAD_BYTES
+        )
 
     def fetch(self, visit: Visit) -> None:
         self._fetching += 1
         self._visits.put(visit)
 
-    def read(self, page: Page, reply: Reply) -> None:
+    def read(self, page: PageState, reply: Reply) -> None:
         self._unread += 1
         self._unread_bytes += len(reply.body)
         self._replies.put((page, reply))
@@ -127,9 +120,9 @@ class FetchPool:
     def _ask(self, visit: Visit) -> Reply:
         page = visit.page
         if visit.for_robots:
-            return self._client.follow(urls.origin(page.url) + "/robots.txt", visit.trusted, lambda _: LARGEST_ROBOTS)
+            return self._client.follow(urls.origin(page.url) + "/robots.txt", visit.trusted, lambda _: MAX_ROBOTS_BYTES)
         return self._client.get(
-            page.url, visit.trusted, visit.versions, partial(reading.bytes_wanted, page.url, sitemap=page.sitemap)
+            page.url, visit.trusted, visit.validators, partial(reading.bytes_wanted, page.url, sitemap=page.sitemap)
         )
 
     def _read(self) -> Iterator[Read]:

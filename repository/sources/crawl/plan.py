@@ -8,7 +8,7 @@ from repository.errors import UsageError
 DEFAULT_DEPTH = 100
 DEFAULT_PAGES = 10_000
 DEFAULT_DELAY = 0.5
-LONGEST_WAIT = 300
+MAX_WAIT_SECONDS = 300
 
 
 class Scope(StrEnum):
@@ -33,18 +33,18 @@ class Plan:
             raise UsageError("--depth must be 0 or more.")
         if self.max_pages < 1:
             raise UsageError("--max-pages must be at least 1.")
-        if not 0 <= self.delay <= LONGEST_WAIT:
-            raise UsageError(f"--delay must be from 0 to {LONGEST_WAIT} seconds.")
+        if not 0 <= self.delay <= MAX_WAIT_SECONDS:
+            raise UsageError(f"--delay must be from 0 to {MAX_WAIT_SECONDS} seconds.")
 
     @property
-    def most_pages(self) -> int:
+    def max_total_pages(self) -> int:
         return self.earlier_pages + self.max_pages
 
     @property
-    def most_visits(self) -> int:
+    def max_visits(self) -> int:
         """How many new URLs one run tries, since a site can offer no end of them that give no page."""
         return 3 * self.max_pages + 1000
 
     @property
-    def most_urls(self) -> int:
-        return 10 * self.most_pages + 100_000
+    def max_urls(self) -> int:
+        return 10 * self.max_total_pages + 100_000

@@ -4,32 +4,38 @@ import hashlib
 import mimetypes
 import re
 import zlib
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
-from html import unescape
+from itertools import islice
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from repository.documents import Document
 from repository.errors import UnreadableError
 from repository.http import urls
-from repository.readers import formats
+from repository.readers import formats, secrets
+from repository.readers.charsets import decode
+from repository.readers.registry import BY_MEDIA_TYPE, reader_version, unread_kind
+from repository.sources.crawl.sitemaps import parse_sitemap
 
 if TYPE_CHECKING:
     from repository.http.client import Reply
 
-LARGEST_PAGE = 64 << 20
+MAX_PAGE_BYTES = 64 << 20
 MAX_LINKS = 50_000  # what the sitemap protocol allows in one file
 
-_VAGUE = ("", "application/octet-stream", "binary/octet-stream", "application/x-pdf", "application/force-download")
-_SITEMAP_TYPES = ("application/xml", "text/xml", "application/gzip", "application/x-gzip")
-_SITEMAP = re.compile(rb"<(urlset|sitemapindex)[\s>]")
-# Not an XML parser, which would lose a whole sitemap to one bare ampersand.
-_LOCATION = re.compile(r"<loc>\s*+(?:<!\[CDATA\[)?([^<]*)")
-_ENTITY = re.compile(r"&#?\w{1,8};")  # HTML's own rule would also take the &copy of a bare &copy=1
+_VAGUE_TYPES = (
+    "",
+    "application/octet-stream",
+    "binary/octet-stream",
+    "application/x-pdf",
+    "application/force-download",
+)
+_SITEMAP_TYPES = ("text/xml", *(f"application/{name}" for name in ("xml", "rss+xml", "atom+xml", "gzip", "x-gzip")))
+_DIGITS = b"0123456789"
 _MEANT_FOR_HTTP = re.compile(r"(?i)\s*(https?:|//)")
-_OWN_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
+_RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,9 @@ class Body:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedPage:
+    """What a page or a sitemap holds."""
+
     document: Document | None = None
     reason: str = ""
     """Why there is no document, if one was to be expected."""
@@ -60,22 +68,32 @@ class Reading:
     """The same for pages with the same title and text."""
     outline: str = ""
     """The same for pages that differ only in their numbers."""
+    gist: str = ""
+    """The same for pages that differ only in their own path and in words with digits, such as a request's id."""
+    reader: str = ""
+    """The version of its reader."""
 
 
 def bytes_wanted(url: str, media_type: str, sitemap: bool = False) -> int:
-    """None of a body that could not be read anyway."""
+    """How much of a body to download: nothing, if no reader takes its type."""
     wanted = sitemap or media_type in _SITEMAP_TYPES or formats.reads_media_type(_likely_type(url, media_type))
-    return LARGEST_PAGE if wanted else 0
+    return MAX_PAGE_BYTES if wanted else 0
+
+
+def unread_kind_of(media_type: str) -> str:
+    """What a reply of this type is counted as, such as "picture", if no reader takes it."""
+    return unread_kind(mimetypes.guess_extension(media_type) or "")
 
 
 def body_of(reply: "Reply", robot: str, sitemap: bool = False) -> Body:
+    """`robot` is the name under which X-Robots-Tag headers address this crawler."""
     too_large = not reply.whole and bool(reply.body)
     robots: set[str] = set()
     for header in reply.headers.getlist("X-Robots-Tag"):
         audience = robot
         for rule in header.lower().split(","):
             name, colon, rest = (part.strip() for part in rule.partition(":"))
-            if colon and name not in _OWN_VALUES and " " not in name:  # "googlebot: noindex, nofollow"
+            if colon and name not in _RULES_WITH_VALUES and " " not in name:  # "googlebot: noindex, nofollow"
                 audience, name = name, rest
             if audience == robot:
                 robots.add(name)
@@ -84,32 +102,27 @@ def body_of(reply: "Reply", robot: str, sitemap: bool = False) -> Body:
     return Body(reply.url, data, media_type, reply.charset, frozenset(robots), modified, sitemap)
 
 
-def read_each(bodies: Sequence[Body]) -> Iterator[Reading | UnreadableError]:
-    for body in bodies:
-        try:
-            if body.data is None:
-                raise UnreadableError(f"larger than {LARGEST_PAGE >> 20} MB once unpacked, or it never ends")
-            yield (_read_sitemap if body.sitemap or body.media_type in _SITEMAP_TYPES else _read_page)(body, body.data)
-        except UnreadableError as error:
-            yield error
-        except Exception as error:  # a parser can raise anything on a malformed page
-            yield UnreadableError(f"its parser failed: {type(error).__name__}")
+def read_body(body: Body) -> ParsedPage:
+    """Raises UnreadableError with the reason."""
+    if body.data is None:
+        raise UnreadableError(f"larger than {MAX_PAGE_BYTES >> 20} MB once unpacked, or it never ends")
+    return (_read_sitemap if body.sitemap or body.media_type in _SITEMAP_TYPES else _read_page)(body, body.data)
 
 
-def _read_page(body: Body, data: bytes) -> Reading:
+def _read_page(body: Body, data: bytes) -> ParsedPage:
     page = formats.read_page(data, body.url, body.media_type, body.charset)
     robots = body.robots | page.robots
     base = (page.base and urls.resolve(body.url, page.base)) or body.url
     hrefs = () if robots & {"nofollow", "none"} else (link.href for link in page.links if not link.nofollow)
     targets = {href: urls.resolve(base, href) for href in dict.fromkeys(href.partition("#")[0] for href in hrefs)}
     malformed = next((href for href, url in targets.items() if not url and _MEANT_FOR_HTTP.match(href)), "")
-    links = [url for url in dict.fromkeys(targets.values()) if url and _may_be_document(url)]
-    document = page.document
+    links = list(filter(None, dict.fromkeys(targets.values())))
+    document = page.document and secrets.without_private_keys(secrets.without_logins(page.document))
     text = f"{document.title}\n{document.text}".encode(errors="replace") if document else b""
     if document and not document.date:
         with suppress(ValueError, OverflowError):
             document = replace(document, date=parsedate_to_datetime(body.modified).date().isoformat())
-    return Reading(
+    return ParsedPage(
         document,
         page.reason,
         bool(robots & {"noindex", "none"}),
@@ -117,29 +130,22 @@ def _read_page(body: Body, data: bytes) -> Reading:
         malformed=urls.without_login(malformed)[:200],
         canonical=_canonical(body.url, page.canonical and urls.resolve(base, page.canonical)),
         digest=_hash(text),
-        outline=_hash(text.translate(None, b"0123456789 \t\n")),
+        outline=_hash(text.translate(None, _DIGITS + b" \t\n")),
+        gist=_gist(text, body.url),
+        reader=reader_version(f"page.{BY_MEDIA_TYPE[body.media_type.lower()].suffixes.split()[0]}"),
     )
 
 
-def _read_sitemap(body: Body, data: bytes) -> Reading:
+def _read_sitemap(body: Body, data: bytes) -> ParsedPage:
     if data.startswith(b"\x1f\x8b"):
         try:
-            data = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(data, LARGEST_PAGE)
+            data = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(data, MAX_PAGE_BYTES)
         except zlib.error as error:
             raise UnreadableError("its compressed body is damaged") from error
-    kind = _SITEMAP.search(data, 0, 4096)
-    text = data.decode("utf-8-sig", "replace")
-    if kind:
-        escaped = (found[1].partition("]]>")[0] for found in _LOCATION.finditer(text))
-        listed = (_ENTITY.sub(lambda found: unescape(found[0]), entry) for entry in escaped)
-    elif body.sitemap and text.lstrip().startswith("http"):
-        listed = (found[0] for found in re.finditer(r"(?m)^http.*", text))
-    else:
+    if (sitemap := parse_sitemap(decode(data), may_be_plain=body.sitemap)) is None:
         raise UnreadableError("not a sitemap" if body.sitemap else f"the type {body.media_type} is not read")
-    found = (urls.resolve(body.url, entry) for entry, _ in zip(listed, range(MAX_LINKS), strict=False))
-    if kind and kind[1] == b"sitemapindex":
-        return Reading(sitemaps=tuple(filter(None, found)))
-    return Reading(links=tuple(url for url in found if url and _may_be_document(url)))
+    found = tuple(filter(None, (urls.resolve(body.url, url) for url in islice(sitemap.urls, MAX_LINKS))))
+    return ParsedPage(sitemaps=found) if sitemap.is_index else ParsedPage(links=found)
 
 
 def _canonical(url: str, named: str | None) -> str:
@@ -151,12 +157,13 @@ def _canonical(url: str, named: str | None) -> str:
     return "" if named == home and not is_home else named
 
 
-def _may_be_document(url: str) -> bool:
-    return "?" in url or formats.is_readable(url.rpartition("/")[2])
+def _gist(text: bytes, url: str) -> str:
+    words = text.replace(urlsplit(url).path.encode(), b"").replace(b"/", b"").split()
+    return _hash(b" ".join(word for word in words if word.translate(None, _DIGITS) == word))
 
 
 def _likely_type(url: str, media_type: str) -> str:
-    if media_type not in _VAGUE:
+    if media_type not in _VAGUE_TYPES:
         return media_type
     return mimetypes.guess_type(url.partition("?")[0])[0] or media_type or "text/html"
 

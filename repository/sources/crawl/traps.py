@@ -6,22 +6,22 @@ those to which only repeating pages link are left. Whatever an index or any othe
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from urllib.parse import urlsplit
 
-from repository.sources.crawl.frontier import Page
+from repository.sources.crawl.frontier import PageState
 
 MAX_REPEATS = 200
 _NUMBERED = re.compile(r".*\d.*")
 
 
-class Traps:
-    def __init__(self, pages: Collection[Page]) -> None:
+class TrapDetector:
+    def __init__(self, pages: Collection[PageState]) -> None:
         self._outlines = {page.outline for page in pages}
         self._repeats = Counter(_shape(page.url) for page in pages if page.repeats)
         self._reported: set[object] = set()
 
-    def notice(self, page: Page, outline: str) -> None:
+    def notice(self, page: PageState, outline: str) -> None:
         """Takes note of a page that was just read."""
         if outline != page.outline:
             repeats = outline in self._outlines
@@ -29,11 +29,15 @@ class Traps:
             self._outlines.add(outline)
             page.outline, page.repeats = outline, repeats
 
-    def holds(self, page: Page) -> bool:
-        return page.doubtful and not page.visited and self._repeats[_shape(page.url)] >= MAX_REPEATS
+    def holds(self, page: PageState, in_flight: Iterable[PageState] = ()) -> bool:
+        """Whether the page lies in a trap, or would if all the pages of its shape that are `in_flight` repeat."""
+        if not page.doubtful or page.visited:
+            return False
+        shape = _shape(page.url)
+        return self._repeats[shape] + sum(_shape(other.url) == shape for other in in_flight) >= MAX_REPEATS
 
-    def reason(self, page: Page) -> str:
-        """Given for one page of each trap only."""
+    def reason(self, page: PageState) -> str:
+        """What `status` says of a page in a trap: something for the first, and nothing for the rest."""
         shape = _shape(page.url)
         if shape in self._reported:
             return ""
@@ -42,7 +46,7 @@ class Traps:
 
 
 def _shape(url: str) -> object:
-    """Sets, so that /a/b/a/b and ?x=1&x=2 have the shapes of their shorter forms."""
+    """A URL without its numbers and values. It is made of sets, so /a/b/a/b has the shape of /a/b."""
     parts = urlsplit(url)
     folders = frozenset(_NUMBERED.sub("0", folder) for folder in parts.path.split("/"))
     return parts.netloc, folders, frozenset(_NUMBERED.sub("0", pair.split("=")[0]) for pair in parts.query.split("&"))

@@ -3,12 +3,13 @@
 import os
 import re
 import time
+from pathlib import Path
 
-from repository.readers.formats import read_file
+from repository.sources.file_items import read_task
 
 
-def misbehaving(path, text_column):
-    match path.stem:
+def misbehaving(task):
+    match Path(task.file.path).stem:
         case "hangs":
             re.fullmatch("(a+)+", "a" * 99 + "b")  # never lets another thread run
         case "crashes":
@@ -19,7 +20,7 @@ def misbehaving(path, text_column):
             os.write(1, b"noise")
         case "grows":
             held = []
-            for _ in range(40):
+            for _ in range(60):
                 held.append(b"x" * 10_000_000)
                 time.sleep(0.02)
-    return read_file(path, text_column)
+    return read_task(task)

@@ -7,7 +7,7 @@ import pytest
 
 from repository import upkeep
 from repository.progress import SILENT, Progress
-from repository.readers import workers
+from repository.readers import watchdog
 from repository.sources import reading
 from tests.repository.filling import found
 from tests.repository.sources.parsers import misbehaving
@@ -15,7 +15,7 @@ from tests.repository.sources.parsers import misbehaving
 
 @pytest.fixture(autouse=True)
 def parser(monkeypatch):
-    monkeypatch.setattr(reading, "read_file", misbehaving)
+    monkeypatch.setattr(reading, "read_task", misbehaving)
 
 
 def fill(folder, *names):
@@ -28,8 +28,8 @@ def fill(folder, *names):
 )
 def test_a_bad_file_is_skipped_and_its_neighbours_are_read(tmp_path, monkeypatch, name, reason):
     if name == "hangs":
-        monkeypatch.setattr(reading, "PARSER_SECONDS", 2)
-    monkeypatch.setattr(workers, "MAX_MEMORY", 200 * 2**20)
+        monkeypatch.setattr(watchdog, "MAX_SECONDS", 2)
+    monkeypatch.setattr(watchdog, "MAX_MEMORY", 250 * 2**20)
     fill(tmp_path, "a", name, "prints", "z")
     upkeep.add("default", [tmp_path], SILENT)
     assert sorted(Path(path).stem for path in found("text")) == ["a", "prints", "z"]

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,39 @@ def test_a_nested_gitignore_overrides_the_one_above(tmp_path):
     make(tmp_path, "a.log", "top", "build/x", "sub/top", "sub/b.log", "sub/keep.log", "sub/own", "other/own")
     make(tmp_path, **{".gitignore": "*.log\n/top\nbuild/\nbad\\\n", "sub/.gitignore": "!keep.log\n/own\n"})
     assert listed(tmp_path) == ["other/own", "sub/keep.log", "sub/top"]
+
+
+@pytest.mark.parametrize("git", [".git/info/exclude", "elsewhere/info/exclude"])
+def test_the_rules_of_the_folders_above_hold_up_to_the_top_of_the_repository(tmp_path, git):
+    make(tmp_path / "project/sub", "a.log", "anchored", "own", "kept", "wanted.log", "outer")
+    rules = {".gitignore": "*.log\n/sub/anchored\n/kept\n", "sub/.gitignore": "!wanted.log\n", git: "own\n"}
+    make(tmp_path / "project", **{".git": "gitdir: elsewhere\n"} if git.startswith("else") else {}, **rules)
+    make(tmp_path, **{".gitignore": "outer\n"})
+    assert listed(tmp_path / "project/sub") == ["kept", "outer", "wanted.log"]
+    assert "project/sub/own" not in listed(tmp_path)
+
+
+@pytest.mark.parametrize("pattern", ["*", "/*", "build/", "build"])
+def test_an_ignored_folder_that_is_named_is_read_under_the_other_rules(tmp_path, pattern):
+    make(tmp_path, "build/html/a", "build/html/b.log", **{".gitignore": f"{pattern}\n*.log\n"})
+    assert listed(tmp_path / "build/html") == ["a"]
+
+
+def test_what_is_left_out_is_counted(tmp_path):
+    make(tmp_path, "a", "b.log", "drafts/c", "drafts/d", ".git/HEAD", **{".gitignore": "*.log"})
+    list(walk(tmp_path, ["drafts"], left_out := Counter()))
+    assert left_out == {"hidden": 2, "ignored": 2}
+
+
+@posix
+def test_a_link_does_not_lead_to_what_is_left_out(tmp_path):
+    top = tmp_path / ".hidden"  # which hides nothing, since the root lies in it too
+    hidden = ["root/.private/a", "root/b.log", "root/node_modules/c", ".ssh/d", "beside/.config/e", "beside/f.log"]
+    read = {"plain": "beside/g", "annexed": "root/shelf/.git/annex/objects/h"}
+    make(top, *hidden, *read.values(), **{".gitignore": "*.log"})
+    for name, target in {**{f"to{n}": each for n, each in enumerate([*hidden, ".ssh"])}, **read}.items():
+        (top / "root" / name).symlink_to(top / target)
+    assert listed(top / "root") == ["annexed", "plain"]
 
 
 def test_exclude_wins_over_gitignore(tmp_path):

@@ -30,6 +30,17 @@ def test_a_crawl_from_a_file_of_seeds_is_searched_updated_and_removed(alphacut, 
     assert status(alphacut)["documents"] == 0
 
 
+def test_a_site_that_is_down_is_one_line_of_the_status(alphacut):
+    pages = {f"/{n}": page("x" * (n + 1), *range(12)) for n in range(12)}
+    with Server(pages) as site:
+        alphacut("crawl", site.url + "/0", "--delay", 0)
+        site.pages = {"*": page("Maintenance")}
+        assert "12 of its pages could not be checked" in alphacut("update").stderr
+    [line] = [line for line in alphacut("status").stdout.splitlines() if "seems to be down" in line]
+    assert line.startswith(f"  12 in {site.url}: ")
+    assert alphacut("status", "--all").stdout.count("seems to be down") == len(status(alphacut)["skipped"]) == 12
+
+
 @pytest.mark.parametrize("ending", ["kill", "interrupt"])
 def test_a_crawl_that_was_stopped_resumes(alphacut, command, ending):
     if ending == "interrupt" and sys.platform == "win32":
@@ -58,7 +69,8 @@ def test_a_crawl_that_was_stopped_resumes(alphacut, command, ending):
 def test_a_login_is_neither_stored_nor_printed_and_update_finds_it_in_netrc(alphacut, home, tmp_path, monkeypatch):
     def guarded(request):
         allowed = request.headers["Authorization"] == "Basic YW5uOnNlY3JldA=="
-        return page("inside", f"http://ann:secret@{request.headers['Host']}/b") if allowed else Answer(status=401)
+        link = f"http://ann:secret@{request.headers['Host']}/b"
+        return page(f"inside, see {link}", link) if allowed else Answer(status=401)
 
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(tmp_path))

@@ -93,6 +93,34 @@ def test_a_sitemap_is_also_found_at_its_usual_place_or_as_a_seed(crawls, site, s
     assert "/a" in crawls.texts(site)
 
 
+@pytest.mark.parametrize(
+    "sitemap",
+    [
+        '<s:urlset xmlns:s="x"><s:url><s:loc>{0}/a</s:loc><image:loc>{0}/no</image:loc></s:url></s:urlset>',
+        '<rss version="2.0"><channel><atom:link href="{0}/no"/><item><link>{0}/a</link></item></channel></rss>',
+        '<rdf:RDF xmlns="x"><item><link><![CDATA[{0}/a]]></link></item></rdf:RDF>',
+        '<feed xmlns="x"><link href="{0}/no" rel="self"/><entry><link href=\'{0}/a\'/></entry></feed>',
+        '<a:feed xmlns:a="x"><a:entry><a:link rel="alternate" type="text/html" href="/a"/></a:entry></a:feed>',
+    ],
+)
+@pytest.mark.parametrize(("encoding", "type"), [("utf-8", "application/rss+xml"), ("utf-16", "text/xml")])
+def test_a_sitemap_may_be_a_feed_or_have_a_prefix(crawls, site, sitemap, encoding, type):
+    site.pages = {"/a": page("a"), "/map": Answer(sitemap.format(site.url).encode(encoding), type=type)}
+    crawls.crawl(site.url + "/map")
+    assert site.visited == ["/map", "/a"]
+    assert crawls.texts(site) == {"/a": "a"}
+
+
+def test_the_content_type_decides_what_is_a_page(crawls, site):
+    paths = ["/api/Node.js", "/class/Array.map", "/wiki/File:Fern.png", "/plain"]
+    site.pages = {"/": page("home", "/fern.png", *paths), **{path: page(f"on {path}") for path in paths}}
+    site.pages["/fern.png"] = Answer(bytes(100), type="image/png")
+    crawls.crawl(site.url + "/")
+    assert set(crawls.texts(site)) == {"/", *paths}
+    assert site.visited[:2] == ["/", "/plain"]
+    assert "1 picture" in crawls.said[-1]
+
+
 def test_no_more_sitemaps_are_read_than_there_is_room_for(crawls, site):
     def sitemap(request):
         return "".join(f"{site.url}/page?{request.parameters['n']}-{letter}\n" for letter in "abcdefgh")
@@ -139,7 +167,6 @@ def test_pages_are_read_in_their_own_encoding_and_format(crawls, site):
     assert crawls.texts(site) == expected
     assert {document.date for document in crawls.documents()} == {"", "2024-03-05"}
     assert "video/mp4" in crawls.skipped(site)["/data"]
-    assert "/photo.png" not in site.visited
 
 
 def test_a_second_seed_on_a_site_joins_its_crawl(crawls, site):

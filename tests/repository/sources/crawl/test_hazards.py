@@ -8,7 +8,7 @@ import os
 import pytest
 
 from repository.sources.crawl import reading, traps
-from repository.sources.crawl.reading import read_each
+from repository.sources.crawl.reading import read_body
 from tests.web_server import Answer, page, redirect
 
 
@@ -27,7 +27,7 @@ from tests.web_server import Answer, page, redirect
     ],
 )
 def test_one_bad_page(crawls, site, monkeypatch, answer, reason):
-    monkeypatch.setattr(reading, "LARGEST_PAGE", 1 << 20)
+    monkeypatch.setattr(reading, "MAX_PAGE_BYTES", 1 << 20)
     site.pages = {"/": page("home", "/bad", "/fine"), "/bad": answer, "/fine": page("fine")}
     crawls.crawl(site.url + "/")
     assert crawls.texts(site)["/fine"] == "fine"
@@ -38,15 +38,14 @@ def test_one_bad_page(crawls, site, monkeypatch, answer, reason):
     assert "secret" not in str(skipped)
 
 
-def crashing(bodies):
-    for body in bodies:
-        if body.url.endswith("/bad"):
-            os._exit(1)
-        yield from read_each([body])
+def crashing(body):
+    if body.url.endswith("/bad"):
+        os._exit(1)
+    return read_body(body)
 
 
 def test_a_page_that_crashes_its_reader_costs_only_itself(crawls, site, monkeypatch):
-    monkeypatch.setattr(reading, "read_each", crashing)
+    monkeypatch.setattr(reading, "read_body", crashing)
     site.pages = {"/": page("home", "/a", "/b", "/bad", "/c", "/d"), "*": lambda request: page(request.target)}
     crawls.crawl(site.url + "/")
     assert set(crawls.texts(site)) == {"/", "/a", "/b", "/c", "/d"}

@@ -22,6 +22,22 @@ def test_robots_txt_is_obeyed_as_the_rfc_says(crawls, site):
     assert all(request.headers["User-Agent"].startswith("alphacut/") for request in site.requests)
 
 
+@pytest.mark.parametrize(
+    ("groups", "allowed"),
+    [
+        ("User-agent: alpha\nDisallow: /a\n\nUser-agent: *\nDisallow: /b", "/a /c"),
+        ("User-agent: alphacut-news\rDisallow: /a\ruser-agent:*\rDisallow: /b", "/a /c"),
+        ("User-agent: cut\nDisallow: /", "/a /b /c"),
+        ("User-agent: *\nDisallow: /\nUser-Agent: AlphaCut/2.0 # us\nUser-agent: x\nDisallow: /a", "/b /c"),
+        ("User-agent: alphacut\nDisallow: /a\nUser-agent: x\nDisallow: /b\nUser-agent: alphacut\nDisallow: /c", "/b"),
+    ],
+)
+def test_only_the_groups_with_the_crawlers_whole_name_replace_the_general_one(crawls, site, groups, allowed):
+    site.pages = {"/robots.txt": groups, "/": page("home", "/a", "/b", "/c"), "*": lambda request: page(request.target)}
+    crawls.crawl(site.url + "/")
+    assert site.visited == ["/", *allowed.split()]
+
+
 @pytest.mark.parametrize("status", [429, 500, 503])
 def test_a_failing_robots_txt_forbids_everything_until_it_is_back(crawls, site, status):
     site.pages = {"/robots.txt": Answer(status=status), "/": page("home")}
@@ -98,7 +114,7 @@ def test_a_very_long_retry_after_ends_the_visit_and_the_rest_waits(crawls, site)
 
 
 def test_a_site_that_keeps_failing_is_left_alone_and_its_broken_pages_block_no_others(crawls, site, monkeypatch):
-    monkeypatch.setattr(schedule, "FAILURES_IN_A_ROW", 2)
+    monkeypatch.setattr(schedule, "MAX_FAILURES_IN_A_ROW", 2)
     site.pages = {
         "/": page("home", "/x", "/y", "/z", "/ok"),
         "/ok": page("ok"),

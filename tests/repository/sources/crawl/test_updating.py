@@ -1,7 +1,11 @@
 """What a second visit changes."""
 
+from itertools import product
+
 import pytest
 
+from repository import catalog
+from repository.sources.crawl import outages
 from tests.web_server import Answer, page, redirect
 
 
@@ -85,3 +89,64 @@ def test_a_copy_takes_the_place_of_the_page_that_stood_for_it(crawls, site, answ
     site.pages["/first"] = answer
     crawls.update()
     assert crawls.texts(site)["/second"] == "twin"
+
+
+def maintenance(text, head=""):
+    return lambda request: page(text.format(path=request.target, id=f"f{id(request)}e"), "/status", head=head)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        maintenance("Maintenance"),
+        maintenance("Maintenance", '<meta name="robots" content="noindex">'),
+        maintenance("{path} is not available. Request {id}"),
+        Answer(status=404),
+        lambda request: page("Back soon") if request.target == "/soon" else redirect("/soon"),
+    ],
+)
+def test_a_site_that_gives_one_answer_for_every_page_loses_none(crawls, site, answer):
+    names = ["".join(letters) for letters in product("abc", repeat=2)]
+    before = {"/old": redirect("/"), "/": tagged("home", *names, "/missing"), **{f"/{n}": tagged(n) for n in names}}
+    site.pages = before
+    crawls.crawl(site.url + "/old")
+    texts = crawls.texts(site)
+    site.pages = {"*": answer, "/robots.txt": ""}
+    for _ in range(2):
+        crawls.update()
+        assert crawls.texts(site) == texts
+        assert "seems to be down" in crawls.said[-1]
+    site.pages = before | {"/aa": tagged("newer")}
+    crawls.update()
+    assert crawls.texts(site) == texts | {"/aa": "newer"}
+    assert set(crawls.skipped(site)) == {"/missing"}
+
+
+def test_maintenance_of_a_part_keeps_that_part_and_the_rest_is_updated(crawls, site, monkeypatch):
+    monkeypatch.setattr(outages, "_MAX_HELD_CHARACTERS", 400)
+    names = list("abcdefghijklmnop")
+    site.pages = {"/": page("home", *names), **{f"/{name}": page(f"old {name}") for name in names}}
+    crawls.crawl(site.url + "/")
+    site.pages |= {f"/{name}": page("Maintenance" if name < "e" else f"new {name} " * 20) for name in names}
+    crawls.update()
+    assert [crawls.texts(site)[f"/{name}"][:3] for name in names] == ["old"] * 4 + ["new"] * 12
+
+
+def test_pages_that_all_change_alike_are_no_outage(crawls, site):
+    site.pages = {"*": lambda request: page(f"{version} at {request.target}", "/a", "/b", "/c"), "/robots.txt": ""}
+    version = "old"
+    crawls.crawl(site.url + "/a")
+    version = "new"
+    crawls.update()
+    assert sorted(crawls.texts(site).values()) == ["new at /a", "new at /b", "new at /c"]
+
+
+def test_pages_that_an_older_reader_read_are_fetched_whole_once(crawls, crawled):
+    with catalog.writing("web", crawls) as writer:  # as release 1 left them
+        writer.database.rows("UPDATE items SET stamp = json_remove(stamp, '$.reader', '$.gist')")
+        writer.database.rows("UPDATE documents SET reader = ''")
+    for status in (200, 304):
+        crawled.requests.clear()
+        crawls.update()
+        assert {request.status for request in crawled.requests if request.target in crawled.pages} == {status}
+        assert [document.reader.split()[0] for document in crawls.documents()] == ["html"] * 3
