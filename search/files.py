@@ -1,116 +1,151 @@
-"""Makes a result set of what `cluster` is given: a result list, records, documents, or a table of numbers."""
+"""Makes result sets of the paths that `cluster` is given. Like `add`, it reads them in worker processes."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
-from repository.readers import delimited, formats, json
-from repository.readers.npy import read_array
-from repository.readers.numbers import number
-from repository.readers.raw import RawDocument, storable
-from repository.readers.records import TEXT_NAMES, Ids, field_key
-from repository.readers.table import read_table
+from repository.progress import SILENT, Progress
+from repository.readers.ids import Ids
+from repository.readers.raw import read_limited
+from repository.readers.registry import BY_SUFFIX, suffix_of, unread_kind
+from repository.readers.workers import Worker
+from repository.sources.changes import by_kind
+from repository.sources.file_items import Task
+from repository.sources.reading import read_files
 from repository.sources.walk import Unlisted, walk
+from search.inputs import Contents, Request, check_size, read_input
 from search.query.parser import loose
 from search.query.result_set import ResultSet, results_of_documents
 from search.tables import results_of_table
 
-MAX_CHARACTERS = 500_000_000
-"""Of all the documents together: they are held in memory."""
+if TYPE_CHECKING:
+    from repository.readers.table import Table
+
+    _Data = Contents | Table | UnreadableError
+
+_DATA_FORMATS = ("json", "jsonl", "delimited", "npy", "text")
 _NOTED_SKIPS = 5
-_PROSE_WORDS = 8
 
 
 def results_of_files(path: Path, text_column: str | None = None) -> ResultSet:
-    """Raises UnreadableError with the path and the reason. What is skipped inside it goes in the result set's notes."""
+    """The one answer of a file or folder."""
+    [(_, results)] = results_of_paths([path], text_column)
+    return results
+
+
+def results_of_paths(
+    paths: Sequence[Path], text_column: str | None = None, progress: Progress = SILENT, *, together: bool = False
+) -> Iterator[tuple[str, ResultSet]]:
+    """Yields each answer with a name for it, in the order given. What is skipped goes in an answer's notes.
+
+    A result list, a file of records or a table is an answer by itself, unless all are to be read `together`. All other
+    documents are one answer. Raises UnreadableError for a path that is missing, or an answer that cannot be read.
+    """
+    if not together and (missing := next((path for path in paths if not os.path.lexists(path)), None)):
+        raise UnreadableError(f"{missing}: no such file or directory")
+    data = {} if together else _read_data(list(filter(_may_be_data, paths)), text_column, len(paths) == 1)
+    joint = list(dict.fromkeys(path for path in paths if path not in data or _is_documents(path, data[path])))
+    named = set(joint)
+    for path in paths:
+        if path in data and not _is_documents(path, data[path]):
+            yield str(path), _answer(path, data[path])
+        elif path is joint[0]:
+            name = str(path) if len(joint) == 1 else f"{path} and {len(joint) - 1:,} more"
+            found = _read_documents(joint, data, text_column, progress)
+            failed = [each for each in found if isinstance(each, Skipped) and Path(each.location) in named]
+            if failed and len(failed) == len(found) and not together:
+                raise UnreadableError(f"{failed[0].location}: {failed[0].reason}")
+            yield name, _results(found)
+
+
+def _may_be_data(path: Path) -> bool:
+    format = BY_SUFFIX.get(suffix_of(path.name))
+    return not path.is_dir() and (format is None or format.name in _DATA_FORMATS or _is_pipe(path))
+
+
+def _is_pipe(path: Path) -> bool:
+    """Whether only this process can read it. /dev/stdin may be a regular file, but a worker has another."""
+    return not path.is_file() or path.absolute().is_relative_to("/dev/fd") or path == Path("/dev/stdin")
+
+
+def _is_documents(path: Path, read: "_Data") -> bool:
+    """A data file that fails is an error. Any other is one of the documents that were skipped."""
+    if isinstance(read, UnreadableError):
+        format = BY_SUFFIX.get(suffix_of(path.name))
+        return format is None or format.name == "text"
+    return isinstance(read, Contents) and not read.is_answer
+
+
+def _read_data(paths: Sequence[Path], text_column: str | None, is_alone: bool) -> dict[Path, "_Data"]:
+    requests, size = [], 0
+    for path in paths:
+        piped = _piped(path) if _is_pipe(path) else None
+        requests.append(Request(path, text_column, piped, is_alone))
+        size = max(size, path.stat().st_size if piped is None else len(piped))
+    with Worker() as worker:
+        return dict(zip(paths, worker.read_each(read_input, requests, size), strict=True))
+
+
+def _piped(path: Path) -> bytes:
     try:
-        if path.is_dir():
-            return _results(_folder(path, text_column))
-        with formats.opened(path, text_column) as (reader, raw):
-            if reader == "json":
-                return _json_results(raw)
-            if reader == "delimited":
-                return _sheet_results(raw)
-            if reader == "npy":
-                return results_of_table(read_array(raw.stream), raw.location)
-            if reader == "text":  # one text makes no groups, so a .txt, a .data or a pipe is tried as a sheet
-                return _text_results(raw)
-            return _results(formats.read(reader, raw))
+        with path.open("rb") as stream:
+            return read_limited(stream)
+    except (OSError, UnreadableError) as error:
+        raise UnreadableError(f"{path}: {str(getattr(error, 'strerror', error)).lower()}") from error
+
+
+def _answer(path: Path, read: "_Data") -> ResultSet:
+    try:
+        if isinstance(read, UnreadableError):
+            raise read
+        return _results(read.found, read.query) if isinstance(read, Contents) else results_of_table(read, str(path))
     except UnreadableError as error:
         raise UnreadableError(f"{path}: {error}") from error
 
 
-def _results(found: Iterable[Document | Skipped], query: str = "") -> ResultSet:
-    ids, size, documents, skipped = Ids(), 0, [], []
-    for item in found:
-        if isinstance(item, Skipped):
-            skipped.append(f"Skipped {item.location}: {item.reason}.")
+def _read_documents(
+    paths: Sequence[Path], data: Mapping[Path, "_Data"], text_column: str | None, progress: Progress
+) -> list[Document | Skipped]:
+    """The documents of the files and folders, in their order and each file once. `data` has those already read."""
+    found: dict[str, list[Document | Skipped]] = {}
+    tasks = []
+    for path in paths:
+        if (read := data.get(path)) is not None:
+            found[str(path)] = read.found if isinstance(read, Contents) else [Skipped(str(path), str(read))]
             continue
-        size += len(item.text)
-        if size > MAX_CHARACTERS:
-            raise UnreadableError(f"over {MAX_CHARACTERS:,} characters: use `alphacut add`, then search")
-        name = ids.unique(item.id)
-        documents.append(item if name == item.id else replace(item, id=name))
-    if len(skipped) > _NOTED_SKIPS:
-        skipped[_NOTED_SKIPS:] = [f"Skipped {len(skipped) - _NOTED_SKIPS:,} more."]
-    return replace(results_of_documents(documents, query, loose(query)), notes=tuple(skipped))
+        for file in walk(path):
+            if isinstance(file, Unlisted):
+                found[file.path] = [Skipped(*file)]
+            elif file.path not in found:
+                found[file.path] = []
+                tasks.append(Task(file, str(path), text_column))
+    done = characters = 0
+    with closing(read_files(tasks, sum(task.size for task in tasks), None)) as batches:
+        for batch in batches:
+            for item in batch.items:
+                found[item.location] = found[item.location] if item.continued else []
+                found[item.location] += [*item.documents, *item.skipped]
+                done += not item.more
+                check_size(characters := characters + sum(len(document.text) for document in item.documents))
+            progress.step("Reading files", done, len(tasks))
+    return list(chain.from_iterable(found.values()))
 
 
-def _folder(root: Path, text_column: str | None) -> Iterator[Document | Skipped]:
-    for found in walk(root):
-        if isinstance(found, Unlisted):
-            yield Skipped(*found)
-        elif formats.is_readable(found.path):
-            try:
-                yield from formats.read_file(Path(found.path), text_column)
-            except UnreadableError as error:
-                yield Skipped(found.path, str(error))
-
-
-def _json_results(raw: RawDocument) -> ResultSet:
-    value: Any = json.load(raw)
-    if not (isinstance(value, dict) and "documents" in value):
-        return _results(json.documents_in(raw, value))
-    query = storable(str(value.get("query") or ""))
-    found = json.documents_in(raw, value) if value["documents"] != [] else ()
-    # A result has its URL for a location, or none.
-    return _results((replace(item, location="") if item.location == raw.location else item for item in found), query)
-
-
-def _sheet_results(raw: RawDocument) -> ResultSet:
-    separator, rows = delimited.sheet(raw)
-    top = list(islice(rows, delimited.TOP_ROWS))
-    if raw.text_column or _holds_records(top):
-        return _results(delimited.documents_in(raw, chain(top, rows)))
-    return results_of_table(read_table(separator, chain(top, rows)), raw.location)
-
-
-def _holds_records(top: list[delimited.Row]) -> bool:
-    """Whether the sheet has a text column. Brief remarks beside several columns of numbers are not one."""
-    if (found := delimited.header_with_text(top, None)) is None:
-        return False
-    header, body = top[found[0]].cells, top[found[0] + 1 :]
-    columns = [[cells[at] for _, cells in body if at < len(cells) and cells[at]] for at in range(len(header))]
-    numeric = [2 * sum(number(cell) is not None for cell in column) > len(column) for column in columns]
-    if numeric[found[1]]:
-        return False
-    measures = sum(is_numeric and field_key(name) != "id" for name, is_numeric in zip(header, numeric, strict=True))
-    words = sum(len(cell.split()) for cell in columns[found[1]])
-    return field_key(header[found[1]]) in TEXT_NAMES or measures < 2 or words >= _PROSE_WORDS * len(body)
-
-
-def _text_results(raw: RawDocument) -> ResultSet:
-    first = next(filter(None, map(str.strip, raw.lines())), "")
-    if first in ("{", "[") or first.startswith(('{"', "[{")):
-        return _json_results(raw)
-    top = list(islice(delimited.sheet(raw)[1], delimited.TOP_ROWS))
-    width = delimited.usual_width(top)
-    even = [cells for _, cells in top if len(cells) == width]
-    is_table = len(even) > max(2, len(top) / 2) and 2 * sum(any(map(number, cells)) for cells in even) > len(even)
-    if raw.text_column or is_table or (width > 1 and _holds_records(top)):
-        return _sheet_results(raw)
-    return _results(formats.read("text", raw))
+def _results(found: Sequence[Document | Skipped], query: str = "") -> ResultSet:
+    ids, documents = Ids(), []
+    for document in (each for each in found if isinstance(each, Document)):
+        name = ids.unique(document.id)
+        documents.append(document if name == document.id else replace(document, id=name))
+    skipped = [each for each in found if isinstance(each, Skipped)]
+    surprising = [skip for skip in skipped if skip.kind != unread_kind(skip.location)][:_NOTED_SKIPS]
+    notes = [f"Skipped {skip.location}: {skip.reason}." for skip in surprising]
+    if len(skipped) > len(surprising):
+        notes.append(f"Not read: {by_kind(Counter(skip.kind for skip in skipped))}.")
+    return replace(results_of_documents(documents, query, loose(query)), notes=tuple(notes))

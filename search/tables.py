@@ -8,8 +8,8 @@ import numpy as np
 from repository.documents import Document, Entry
 from repository.errors import UnreadableError
 from repository.queries import EVERYTHING
+from repository.readers.ids import Ids
 from repository.readers.raw import as_title
-from repository.readers.records import Ids
 from repository.readers.table import Table
 from search.query.result_set import FeatureMatrix, ResultSet
 
@@ -30,10 +30,10 @@ def results_of_table(table: Table, location: str) -> ResultSet:
         notes += (f"Shown but not measured: {_listed([table.names[index] for index in shown])}.",)
 
     ids, entries = Ids(), []
-    telling = _telling(table, shown)
+    title_columns = _title_columns(table, shown)
     for number, row in enumerate(table.rows, 1):
         name = ids.unique((table.id_column is not None and row[table.id_column]) or str(number))
-        words = ", ".join(filter(None, (str(row[index]) for index in telling)))
+        words = ", ".join(filter(None, (str(row[index]) for index in title_columns)))
         entries.append(Entry(str(number - 1), name, as_title(words) or f"row {name}", location, b""))
 
     features = FeatureMatrix(tuple(table.names[index] for index in measured), table.values[:, present])
@@ -56,7 +56,7 @@ class _Rows(Sequence[Document]):
         return _document(self._entries[index], self._table.names, self._table.rows[index])
 
 
-def _telling(table: Table, shown: list[int]) -> list[int]:
+def _title_columns(table: Table, shown: list[int]) -> list[int]:
     """The columns that make a row's title: those with words, if there are any."""
     worded = [index for index in shown if any(str(row[index])[:1].isalpha() for row in table.rows[:20])]
     return [] if isinstance(table.rows, np.ndarray) else (worded or shown)[:_TITLE_COLUMNS]

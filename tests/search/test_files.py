@@ -1,13 +1,17 @@
 """What `cluster` makes of result lists, records, folders and tables of numbers."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from repository.errors import UnreadableError
+from repository.readers import watchdog
 from repository.readers.numbers import number
-from search.files import results_of_files
+from repository.sources import reading
+from search.files import results_of_files, results_of_paths
+from tests.repository.sources.parsers import misbehaving
 
 TABLE = "id,town,area,people\n7,Vic,30.6,47545\n8,Reus,-52.82,106168\n9,Olot,1029,36299\n"
 VALUES = [[30.6, 47545], [-52.82, 106168], [1029, 36299]]
@@ -38,7 +42,8 @@ def test_a_folder_gives_its_documents_and_notes_what_it_skips(tmp_path):
         (tmp_path / name).write_text(text)
     found = results_of_files(tmp_path)
     assert [entry.id for entry in found.entries] == ["1", "1 (2)"]
-    assert [("c.pdf" in note, "damaged" in note) for note in found.notes] == [(True, True)]
+    assert "c.pdf: damaged" in found.notes[0]
+    assert found.notes[1:] == ("Not read: 1 picture, 1 unreadable.",)
 
 
 @pytest.mark.parametrize(
@@ -134,3 +139,31 @@ def test_an_array_has_a_row_for_each_index_of_its_first_axis(tmp_path):
     np.save(path, np.array([{}], object))
     with pytest.raises(UnreadableError, match="not real numbers"):
         results_of_files(path)
+
+
+def test_documents_given_together_are_one_answer_and_lists_and_tables_one_each(tmp_path):
+    files = {"a.txt": "A fern.", "t.csv": TABLE, "b.md": "# Moss", "l.json": '{"documents": [{"text": "x"}]}'}
+    files |= {"bad.pdf": "%PDF-", "odd.txt": "{\nno JSON", "sub/c.html": "<p>An owl.", "sub/prod.env": "A=b"}
+    (tmp_path / "sub").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    paths = [tmp_path / name for name in ("a.txt", "t.csv", "b.md", "l.json", "bad.pdf", "odd.txt", "sub", "a.txt")]
+    documents, table, listed = (results for _, results in results_of_paths(paths))
+    assert [Path(entry.id).name for entry in documents.entries] == ["a.txt", "b.md", "odd.txt", "c.html"]
+    assert ["bad.pdf" in documents.notes[0], "prod.env" in documents.notes[1]] == [True, True]
+    assert (len(table), len(listed)) == (3, 1)
+    [(_, all_at_once)] = results_of_paths([*paths, tmp_path / "absent"], together=True)
+    assert len(all_at_once) == 5
+    for name, reason in (("absent", "no such file"), ("bad.pdf", "damaged")):
+        with pytest.raises(UnreadableError, match=f"{name}: {reason}"):
+            list(results_of_paths([tmp_path / name]))
+
+
+def test_a_parser_that_hangs_is_stopped_as_in_add(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "read_task", misbehaving)
+    monkeypatch.setattr(watchdog, "MAX_SECONDS", 1)
+    for name in ("hangs.md", "a.md"):
+        (tmp_path / name).write_text("A fern.")
+    found = results_of_files(tmp_path)
+    assert len(found) == 1
+    assert "hangs.md: its parser did not finish" in found.notes[0]

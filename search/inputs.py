@@ -1,0 +1,118 @@
+"""Tells what a file that `cluster` is given holds: a result list, records, a table, or documents. Runs in a worker."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from repository.documents import Document, Skipped
+from repository.errors import UnreadableError
+from repository.readers import delimited, formats, json
+from repository.readers.charsets import storable
+from repository.readers.numbers import number
+from repository.readers.raw import RawDocument
+from repository.readers.records import TEXT_NAMES, field_key
+
+if TYPE_CHECKING:  # it loads NumPy, which documents do without
+    from repository.readers.table import Table
+
+MAX_CHARACTERS = 500_000_000
+"""Of all the documents of one answer: they are held in memory."""
+_PROSE_WORDS = 8
+
+
+class Request(NamedTuple):
+    path: Path
+    text_column: str | None
+    data: bytes | None
+    """The content of a pipe, which a worker cannot open."""
+    is_alone: bool
+    """Whether it is the only path."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    found: list[Document | Skipped]
+    is_answer: bool = False
+    """Whether it is a result list or records, which are grouped apart from other files."""
+    query: str = ""
+
+
+def read_input(request: Request) -> "Contents | Table":
+    with formats.opened(request.path, request.text_column, named=True, data=request.data) as (reader, raw):
+        if reader == "json":
+            return _result_list(raw)
+        if reader == "delimited":
+            return _sheet(raw)
+        if reader == "npy":
+            from repository.readers.npy import read_array
+
+            return read_array(raw.stream)
+        if reader == "text":  # one text makes no groups, so a .txt, a .data or a pipe is tried as data
+            try:
+                if data := _data_in_text(raw):
+                    return data
+            except UnreadableError:
+                if request.is_alone:
+                    raise
+        return Contents(_within_limit(formats.read(reader, raw)), is_answer=reader == "jsonl")
+
+
+def check_size(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise UnreadableError(f"over {MAX_CHARACTERS:,} characters: use `alphacut add`, then search")
+
+
+def _within_limit(found: Iterable[Document | Skipped]) -> list[Document | Skipped]:
+    kept, size = [], 0
+    for each in found:
+        size += len(each.text) if isinstance(each, Document) else 0
+        check_size(size)
+        kept.append(each)
+    return kept
+
+
+def _result_list(raw: RawDocument) -> Contents:
+    value = json.load(raw)
+    if not (isinstance(value, dict) and "documents" in value):
+        return Contents(_within_limit(json.documents_in(raw, value)), is_answer=True)
+    found = json.documents_in(raw, value) if value["documents"] != [] else ()
+    # A result has its URL for a location, or none.
+    found = (replace(each, location="") if each.location == raw.location else each for each in found)
+    return Contents(_within_limit(found), is_answer=True, query=storable(str(value.get("query") or "")))
+
+
+def _sheet(raw: RawDocument) -> "Contents | Table":
+    separator, rows = delimited.sheet(raw)
+    top = list(islice(rows, delimited.TOP_ROWS))
+    if raw.text_column or _holds_records(top):
+        return Contents(_within_limit(delimited.documents_in(raw, chain(top, rows))), is_answer=True)
+    from repository.readers.table import read_table
+
+    return read_table(separator, chain(top, rows))
+
+
+def _holds_records(top: list[delimited.Row]) -> bool:
+    """Whether the sheet has a text column. Brief remarks beside several columns of numbers are not one."""
+    if (found := delimited.header_with_text(top, None)) is None:
+        return False
+    header, body = top[found[0]].cells, top[found[0] + 1 :]
+    columns = [[row.cells[at] for row in body if at < len(row.cells) and row.cells[at]] for at in range(len(header))]
+    numeric = [2 * sum(number(cell) is not None for cell in column) > len(column) for column in columns]
+    if numeric[found[1]]:
+        return False
+    measures = sum(is_numeric and field_key(name) != "id" for name, is_numeric in zip(header, numeric, strict=True))
+    words = sum(len(cell.split()) for cell in columns[found[1]])
+    return field_key(header[found[1]]) in TEXT_NAMES or measures < 2 or words >= _PROSE_WORDS * len(body)
+
+
+def _data_in_text(raw: RawDocument) -> "Contents | Table | None":
+    first = next(filter(None, map(str.strip, raw.lines())), "")
+    if first in ("{", "[") or first.startswith(('{"', "[{")):
+        return _result_list(raw)
+    top = list(islice(delimited.sheet(raw)[1], delimited.TOP_ROWS))
+    width = delimited.usual_width(top)
+    even = [row.cells for row in top if len(row.cells) == width]
+    is_table = len(even) > max(2, len(top) / 2) and 2 * sum(any(map(number, cells)) for cells in even) > len(even)
+    return _sheet(raw) if raw.text_column or is_table or (width > 1 and _holds_records(top)) else None
