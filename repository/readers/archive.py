@@ -1,5 +1,6 @@
-"""Opens the zip files of XML that DOCX, ODT and EPUB are, within the size limit."""
+"""Opens the zip files of XML that office documents and EPUB books are, within the size limits."""
 
+import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,9 +8,11 @@ from xml.etree import ElementTree
 
 from repository.errors import UnreadableError
 from repository.readers.dates import iso_date
+from repository.readers.markup import check_element_count
+from repository.readers.metadata import Metadata, stated
 from repository.readers.raw import MAX_BYTES, RawDocument, read_limited, too_large
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_ENDING_BYTES = 100_000
 
 
 class Archive:
@@ -19,6 +22,7 @@ class Archive:
         self.names = frozenset(parts.namelist())
 
     def read(self, name: str) -> bytes:
+        """A part of markup. Those that are read count together against the size limit."""
         if name not in self.names:
             raise UnreadableError(f"damaged: it lacks {name}")
         entry = self._parts.getinfo(name)
@@ -28,7 +32,15 @@ class Archive:
         if self._unpacked > MAX_BYTES:
             raise UnreadableError(f"{too_large()} once unpacked")
         with self._parts.open(entry) as part:
-            return read_limited(part)
+            markup = read_limited(part)
+        check_element_count(markup.count(b"<") - markup.count(b"</"))
+        return markup
+
+    def ending(self, name: str) -> bytes:
+        """The last of a part that may be too large to hold."""
+        with self._parts.open(name) as part:
+            part.seek(-_ENDING_BYTES, io.SEEK_END)
+            return part.read()
 
     def xml(self, name: str) -> ElementTree.Element:
         """A part's tree, with the namespaces taken off its tags and attributes."""
@@ -39,19 +51,24 @@ class Archive:
                 element.attrib = {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
         return root
 
-    def title_and_date(self, name: str) -> tuple[str, str]:
+    def metadata(self, name: str) -> Metadata:
         """From a part with Dublin Core metadata, if it is there."""
         if name not in self.names:
-            return "", ""
+            return Metadata()
         root = self.xml(name)
-        dates = (iso_date(root.findtext(f".//{tag}", "")) for tag in ("modified", "date", "created", "creation-date"))
-        return root.findtext(".//title", "").strip(), next(filter(None, dates), "")
+
+        def values(*tags: str) -> list[str]:
+            """Those of the first of the tags that has any."""
+            found = ([element.text for element in root.iter(tag) if element.text] for tag in tags)
+            return next(filter(None, found), [""])
+
+        date = iso_date(values("modified", "date", "created", "creation-date")[0])
+        authors, keywords = values("initial-creator", "creator"), values("keyword", "keywords", "subject")
+        return stated(values("title")[0], date, authors, keywords, values("description")[0])
 
 
 @contextmanager
 def unpacked(raw: RawDocument) -> Iterator[Archive]:
-    if raw.stream.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
-        raise UnreadableError("encrypted, or in the old Word format")
     try:
         with zipfile.ZipFile(raw.stream) as parts:
             yield Archive(parts)

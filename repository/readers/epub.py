@@ -30,6 +30,8 @@ def read(raw: RawDocument) -> Iterator[Document]:
         if any(unquote(part.get("URI", "")) in names for part in locked):
             raise UnreadableError("encrypted")
         chapters = [read_markup(decode(archive.read(name), is_html=True), is_xml=True) for name in names]
-        title, date = archive.title_and_date(package_name)
+        metadata = archive.metadata(package_name)
     book = joined([chapter for chapter in chapters if chapter.text])
-    yield raw.document("epub", title, book.text, date, book.html, zones=book.zones)
+    yield raw.document(
+        "epub", metadata.title, book.text, metadata.date, book.html, fields=metadata.fields, zones=book.zones
+    )

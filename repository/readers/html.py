@@ -10,7 +10,7 @@ from repository.documents import Document
 from repository.errors import UnreadableError
 from repository.readers.dates import iso_date
 from repository.readers.main_content import split_page
-from repository.readers.markup import as_content, as_text, parse, read_markup, visible_body
+from repository.readers.markup import as_content, as_text, parse, visible_body
 from repository.readers.page import Link, Page
 from repository.readers.raw import RawDocument
 
@@ -50,15 +50,6 @@ def read_with_links(raw: RawDocument) -> Page:
     except UnreadableError as error:
         document, reason = None, str(error)
     return Page(document, reason, tuple(links), base, canonical, frozenset(robots.lower().replace(",", " ").split()))
-
-
-def text_and_html(markup: str) -> tuple[str, str]:
-    content = read_markup(markup)
-    return content.text, content.html
-
-
-def first_heading(html: str) -> str:
-    return as_content(html).opening_heading()
 
 
 def _parse(raw: RawDocument) -> LexborHTMLParser:

@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from repository.documents import Zone
 from repository.errors import UnreadableError
 
-MAX_TAGS = 2_000_000
+MAX_ELEMENTS = 2_000_000
 MAX_DEPTH = 5000
 """The parser's time grows with the square of the depth."""
 HEADINGS = "h1,h2,h3,h4,h5,h6"
@@ -64,20 +64,20 @@ def joined(parts: list[Content], separator: str = "\n") -> Content:
 
 def parse(markup: str, is_xml: bool = False) -> LexborHTMLParser:
     """Raises UnreadableError for markup that would take too much time or memory."""
-    tags = markup.count("<")
-    check_tag_count(tags)
+    elements = markup.count("<") - markup.count("</")
+    check_element_count(elements)
     if is_xml or markup.startswith("<?xml") or _XHTML in markup[:1000]:
         markup = _xhtml_as_html(markup)
-    if tags > 4 * MAX_DEPTH:
+    if elements > 2 * MAX_DEPTH:
         depths = accumulate(-1 if closes else 1 for closes in _NESTING_TAG.findall(markup))
         if max(depths, default=0) > MAX_DEPTH:
             raise UnreadableError(f"nested more than {MAX_DEPTH:,} elements deep")
     return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
 
 
-def check_tag_count(tags: int) -> None:
-    if tags > MAX_TAGS:
-        raise UnreadableError(f"over the size limit of {MAX_TAGS:,} tags")
+def check_element_count(elements: int) -> None:
+    if elements > MAX_ELEMENTS:
+        raise UnreadableError(f"over the size limit of {MAX_ELEMENTS:,} elements")
 
 
 def visible_body(tree: LexborHTMLParser) -> LexborNode:

@@ -1,30 +1,50 @@
-"""Declares the formats of web pages, PDFs, books and office files."""
+"""Declares the formats of web pages, PDFs, books, office files and Outlook's mail."""
 
 import re
 
 from repository.readers.declaration import Format, Sample
+from repository.readers.office_types import office_type
+
+_OOXML = "application/vnd.openxmlformats-officedocument."
+_ODF = "application/vnd.oasis.opendocument."
 
 
 def _is_html(sample: Sample) -> object:
-    return re.match(r"(?is)\s*(<\?xml[^>]*>\s*)?<(!doctype\s+html|html\b)", sample.text)
+    return re.match(r"(?is)\s*(<\?xml[^>]*>\s*)?<(!doctype\s+html|(html|head|meta|table)[\s>])", sample.text)
+
+
+def _is_pdf(sample: Sample) -> bool:
+    return sample.head.startswith(b"%PDF-")
+
+
+def _office(name: str, suffixes: str, module: str, *media_types: str, version: int = 1) -> Format:
+    def sniff(sample: Sample) -> bool:
+        return office_type(sample.stream) == name
+
+    return Format(name, name, suffixes, version, module, media_types=media_types, sniff=sniff)
 
 
 OFFICE_FORMATS = (
-    Format(
-        "pdf", "pdf", "pdf", media_types=("application/pdf",), sniff=lambda sample: sample.head.startswith(b"%PDF-")
-    ),
-    Format(
-        "docx",
-        "docx",
-        "docx docm dotx",
-        media_types=("application/vnd.openxmlformats-officedocument.wordprocessingml.document",),
-    ),
-    Format("odt", "odt", "odt ott", media_types=("application/vnd.oasis.opendocument.text",)),
-    Format("epub", "epub", "epub", media_types=("application/epub+zip",)),
+    Format("pdf", "pdf", "pdf", 2, media_types=("application/pdf",), sniff=_is_pdf, container=True),
+    _office("docx", "docx docm dotx dotm", "microsoft", f"{_OOXML}wordprocessingml.document", version=2),
+    _office("doc", "doc", "microsoft", "application/msword"),
+    _office("pptx", "pptx pptm ppsx potx", "microsoft", f"{_OOXML}presentationml.presentation"),
+    _office("ppt", "ppt pps", "microsoft", "application/vnd.ms-powerpoint"),
+    # A crawl takes one document from a URL, and a workbook may hold thousands.
+    _office("xlsx", "xlsx xlsm xlsb xltx", "workbook"),
+    _office("xls", "xls xlt", "workbook"),
+    _office("ods", "ods ots", "workbook"),
+    _office("odt", "odt ott", "opendocument", f"{_ODF}text", version=2),
+    _office("odp", "odp otp", "opendocument", f"{_ODF}presentation"),
+    _office("rtf", "rtf", "rtf", "application/rtf", "text/rtf"),
+    _office("epub", "epub", "epub", "application/epub+zip", version=2),
+    Format("msg", "email", "msg", sniff=lambda sample: office_type(sample.stream) == "msg", container=True),
+    Format("pst", "email", "pst ost", sniff=lambda sample: sample.head.startswith(b"!BDN"), container=True),
     Format(
         "html", "html", "html htm xhtml shtml", 2, media_types=("text/html", "application/xhtml+xml"), sniff=_is_html
     ),
+    Format("picture", "picture", ""),  # only `add --ocr` sends files to it
 )
 
-SAVE_AS = {"DOCX": "doc rtf pages wpd", "PDF": "ppt pptx odp djvu mobi ps xps", "CSV": "xls xlsx ods", "EML": "msg"}
+SAVE_AS = {"DOCX": "pages wpd", "PDF": "djvu mobi ps xps", "XLSX": "numbers"}
 """The suffixes of documents that no reader takes, under the format to which the user can convert them."""

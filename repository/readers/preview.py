@@ -29,7 +29,7 @@ def as_markdown(document: Document) -> str | None:
         too_wide = any(line.count(" |") > MAX_COLUMNS for line in markdown.split("\n") if line.lstrip("> ")[:1] == "|")
         return None if too_wide else markdown
     if document.type == "markdown":
-        from repository.readers.markdown import FRONT_MATTER
+        from repository.readers.front_matter import FRONT_MATTER
 
         return FRONT_MATTER.sub(r"```\n\g<fields>```\n", document.text)
     if document.type == "rst":

@@ -4,9 +4,10 @@ import pytest
 
 from repository.errors import UnreadableError
 from repository.readers.formats import read_page
-from repository.readers.markup import MAX_DEPTH, MAX_TAGS
+from repository.readers.markup import MAX_DEPTH, MAX_ELEMENTS
 from repository.readers.page import Link
 from repository.readers.preview import as_markdown
+from tests.repository.readers.samples import marked
 
 LINKS = '<a href="/">Home</a> | <a href="/billing">Billing</a> | <a href="/help">Help</a>'
 ITEMS = '<li><a href="/">Home</a><li><a href="/billing">Billing</a>'
@@ -16,10 +17,6 @@ CONTENT = '<h1>Ferns</h1><p>Ferns like <a href="/shade">shade</a> and damp soil.
 def page(markup, charset=None):
     data = markup.encode() if isinstance(markup, str) else markup
     return read_page(data, "http://example.org/a.html", "text/html", charset)
-
-
-def marked(document, kind):
-    return [document.text[zone.start : zone.end] for zone in document.zones if zone.kind == kind]
 
 
 def body(document):
@@ -151,7 +148,9 @@ def test_meta_tags_become_fields():
 
 
 @pytest.mark.parametrize(
-    ("markup", "reason"), [("<div>" * 20 * MAX_DEPTH, "nested"), ("<p>" * (MAX_TAGS + 1), "tags")], ids=["deep", "many"]
+    ("markup", "reason"),
+    [("<div>" * 20 * MAX_DEPTH, "nested"), ("<p>" * (MAX_ELEMENTS + 1), "size limit")],
+    ids=["deep", "many"],
 )
 def test_markup_past_the_limits_is_refused(markup, reason):
     with pytest.raises(UnreadableError, match=reason):
