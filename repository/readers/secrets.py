@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from repository.documents import Document, Skipped
+from repository.readers.registry import BY_SUFFIX, suffix_of
 
 KIND = "secret"
 HEAD_BYTES = 8192
@@ -32,9 +33,11 @@ _PRIVATE_KEY = re.compile(
     rf"(?P<secret>(?:{_GAP}[A-Za-z0-9+/=]{{32,}}+)++(?:(?:{_GAP}[A-Za-z0-9+/=]++){{1,2}}(?={_GAP}----))?)"
 )
 _OTHER_KEY = re.compile(r"(?m)^(PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[0-9A-Z]{58})")
+_LONE_TOKEN = re.compile(r"\s*(gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk[-_]|hf_|npm_|pypi-|AIza|eyJ)[\w.-]{30,}\s*")
 _TERRAFORM_STATE = re.compile(r'\s*\{\s*"version": ?\d+,\s*"terraform_version":')
 _SECRET_WORD = (
-    r"(?:passw(?:or)?d|passphrase|[_.-](?:pass|pwd|auth)|secret|token|(?:api|access|secret|private)[_.-]?key|key-data)"
+    r"(?:passw(?:or)?d|passphrase|[_.-](?:pass|pwd|auth)|secret|token|(?:api|access|secret|private)[_.-]?key|key-data"
+    r"|(?-i:_KEY|_KEY_BASE))"
 )
 _CREDENTIAL = re.compile(
     rf"(?im){_SECRET_WORD}[\"']?[ \t]*[:=][ \t]*[\"']?(?P<value>[^\s\"',;]{{4,}}+)(?:[\"']|[,;]?[ \t]*(?:#|$))"
@@ -49,6 +52,7 @@ _SETTING = re.compile(
 )
 _MAIL_HEADER = re.compile(r"(?im)^(received|message-id|subject|return-path):")
 _SENTENCE = re.compile(r"(?:\b[^\W\d_]++,? ){5}[^\W\d_]++|[\u3040-\u9fff]{12}")
+_ZIP, _TAR_MAGIC_AT = b"PK\x03\x04", 257
 _COMMENT = ("#", ";", "//")
 _MIN_SETTINGS_SHARE = 0.7
 _TEXT_OF_RECORDS = re.compile(r'"(text|body|content|abstract|title)"\s*:')
@@ -57,7 +61,7 @@ _URL_LOGIN = re.compile(r"://(?P<secret>[^\s/:@<>\"]*+:[^\s/<>\"]{1,200})@")
 
 def as_secret(location: str, name: str, head: bytes) -> Skipped | None:
     """The entry to list if a file holds secrets. `name` is without folders, and `head` its first `HEAD_BYTES`."""
-    what = _by_name(name.lower(), head) or _by_content(head[:HEAD_BYTES])
+    what = _by_name(name.lower(), head) or (_may_be_plain(name, head) and _by_content(head[:HEAD_BYTES]))
     return Skipped(location, f"it looks like {what}: name the file itself to read it", KIND) if what else None
 
 
@@ -74,15 +78,24 @@ def without_logins(document: Document) -> Document:
 def _by_name(name: str, head: bytes) -> str:
     if found := _SECRET_NAME.fullmatch(name):
         return next(what for number, what in enumerate(_SECRET_NAMES) if found[f"n{number}"])
-    if _SUSPECT_NAME.fullmatch(name) and head.strip() and not head.startswith(b"PK\x03\x04"):
+    if _SUSPECT_NAME.fullmatch(name) and head.strip() and not head.startswith(_ZIP):
         return "" if _is_prose(_lines(_as_text(head))) else "a private key" if ".key" in name else "credentials"
     return ""
+
+
+def _may_be_plain(name: str, head: bytes) -> bool:
+    """An archive or a formatted document is never left out for its start: its members are tested, and keys masked."""
+    format = BY_SUFFIX.get(suffix_of(name))
+    is_archive = head.startswith(_ZIP) or head.startswith(b"ustar", _TAR_MAGIC_AT)
+    return (format is None or format.name in ("text", "json")) and not is_archive
 
 
 def _by_content(head: bytes) -> str:
     text = _as_text(head)
     if _TERRAFORM_STATE.match(text):
         return "Terraform's state"
+    if _LONE_TOKEN.fullmatch(text):
+        return "an access token"
     if ("PRIVATE KEY" in text and _PRIVATE_KEY.search(text)) or ("-K" in text and _OTHER_KEY.search(text)):
         return "" if _is_prose(_lines(text)) or _holds_documents(text) else "a private key"
     # Most files fail here, on their first line that is not a comment.

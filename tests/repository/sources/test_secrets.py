@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+import shutil
 import textwrap
 from pathlib import Path
 
@@ -42,6 +43,8 @@ def exported():
         ("settings", "# The site is served from here, behind the usual proxy.\nexport DB_PASSWORD='p4ss'\nPORT=80"),
         ("config.yml", "db:\n  url: postgres://app:p4ss@db/app\n"),
         ("app.yaml", "---\nmail:\n  user: ann\n  password: p4ss\n"),
+        ("github.txt", f"ghp_{'a1' * 18}\n"),
+        ("local", "DEBUG=1\nSTRIPE_KEY=a8f3k2\n"),
         ("logins", "machine example.org login ann password p4ss"),
     ],
 )
@@ -89,6 +92,17 @@ def test_a_secret_is_listed_and_not_read_until_that_very_file_is_named(tmp_path)
     upkeep.update("default", SILENT)
     assert exported().count(BODY[:20]) == 1
     assert [Path(skip.location).name for skip in upkeep.status("default").skipped] == ["notes.md"]
+
+
+@pytest.mark.parametrize("kind", ["tar", "gztar", "zip"])
+def test_naming_an_archive_does_not_name_the_secrets_in_it(tmp_path, kind):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "deploy").write_text(key())
+    (tmp_path / "in" / "fern.txt").write_text("A fern.")
+    archive = Path(shutil.make_archive(tmp_path / "out" / "backup", kind, tmp_path / "in"))
+    for name, path in (("named", archive), ("found", archive.parent)):
+        changes = upkeep.add(name, [path], SILENT)
+        assert (changes.documents, changes.not_read) == (1, {"secret": 1})
 
 
 def test_a_secret_that_release_1_took_in_leaves_at_the_next_update(tmp_path, home):
