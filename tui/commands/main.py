@@ -19,17 +19,31 @@ _FAMILIES = ("browse", "grouping", "show", "marks", "upkeep", "crawl", "web", "o
 
 
 class _Commands(TyperGroup):
-    """Refuses a single-valued option that is given twice. Click would keep the last value and say nothing."""
+    """Checks a command's options before it runs."""
 
     def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
         name, command, arguments = super().resolve_command(ctx, args)
         if command is not None and not ctx.resilient_parsing:
-            trial = command.context_class(command, info_name=name, parent=ctx, resilient_parsing=True)
-            _, _, given = command.make_parser(trial).parse_args(list(arguments))
-            for option, times in Counter(given).items():
-                if times > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
-                    raise UsageError(f"{option.opts[0]} takes one value, and was given {times} times.")
+            _refuse_repeats(_options_given(command.context_class(command, info_name=name, parent=ctx), arguments))
         return name, command, arguments
+
+
+def _options_given(context: Any, arguments: list[str]) -> list[TyperOption]:
+    try:
+        _, _, given = context.command.make_parser(context).parse_args(list(arguments))
+    except Exception as error:  # Typer does not export NoSuchOption
+        if hasattr(error, "possibilities") and any(each.name == "query" for each in context.command.params):
+            advice = "If it is part of the query, put -- before the query."
+            raise UsageError(f"{error.format_message().rstrip('.')}. {advice}") from None
+        raise
+    return [each for each in given if isinstance(each, TyperOption)]
+
+
+def _refuse_repeats(options: list[TyperOption]) -> None:
+    """Typer would keep a single-valued option's last value, and say nothing."""
+    for option, times in Counter(options).items():
+        if times > 1 and not (option.multiple or option.is_flag):
+            raise UsageError(f"{option.opts[0]} takes one value, and was given {times} times.")
 
 
 def _show_version(asked: bool) -> None:
