@@ -83,7 +83,9 @@ def _notes(ranking: Ranking, corrected: str | None) -> list[str]:
     if ranking.partial and not ranking.total:
         notes.append("No document has all of the words.")
     if ranking.held_back:
-        notes.append(f"Left out: {ranking.held_back:,} that match only in a menu, a footer or the like. A limit of 0 has all.")
+        notes.append(
+            f"Left out: {ranking.held_back:,} that match only in a menu, a footer or the like. A limit of 0 has all."
+        )
     return notes
 
 

@@ -2,7 +2,7 @@
 
 from repository.documents import PAGE_BREAK, Document
 
-_UNITS = {"pdf": "page", "ppt": "slide", "pptx": "slide", "odp": "slide"}
+_PRESENTATIONS = ("ppt", "pptx", "odp")
 
 
 def place_at(document: Document, offset: int) -> tuple[int | None, str]:
@@ -15,4 +15,6 @@ def place_name(document: Document, number: int) -> str:
     """Such as "slide 3" or "sheet Costs"."""
     if sheets := document.fields.get("sheets"):
         return f"sheet {sheets[number - 1] if number <= len(sheets) else number}"
-    return f"{_UNITS[document.type]} {number}" if document.type in _UNITS else ""
+    if document.type in _PRESENTATIONS:
+        return f"slide {number}"
+    return f"page {number}" if document.type == "pdf" or PAGE_BREAK in document.text else ""

@@ -104,7 +104,11 @@ def test_boilerplate_is_shown_only_where_the_hit_is_nowhere_else():
 
 @pytest.mark.parametrize(
     ("about", "place"),
-    [({"type": "pptx"}, "slide 2"), ({"type": "xlsx", "fields": {"sheets": ("A", "Costs")}}, "sheet Costs"), ({}, "")],
+    [
+        ({"type": "pptx"}, "slide 2"),
+        ({"type": "xlsx", "fields": {"sheets": ("A", "Costs")}}, "sheet Costs"),
+        ({}, "page 2"),
+    ],
 )
 def test_a_hit_names_its_place(about, place):
     assert snippet_of(Document("", "", "moss\ffern", **about), "fern").place == place

@@ -92,14 +92,14 @@ def cluster(
     facets: Facets = None,
 ) -> None:
     """Group documents together without indexing them. Each result list or table is grouped by itself."""
-    from search.files import results_of_files
+    from search.files import results_of_paths
 
     if browse and (as_json or facets):
         raise UsageError("--browse cannot use --json or --facet.")
-    paths = [path for file in files or [Path("-")] for path in (_paths_on_stdin(null) if file == Path("-") else [file])]
+    named = [file for file in files or () if file != Path("-")]
+    piped = _paths_on_stdin(null) if not files or named != files else []
     with progress_bars() as progress:
-        progress.step("Reading", 0, None)
-        answers = [(str(path), results_of_files(path, text_column)) for path in paths]
+        answers = list(results_of_paths([*named, *piped], text_column, progress, together=bool(piped)))
     if len(answers) > 1 and (browse or choices.export):
         raise UsageError(f"--{'browse' if browse else 'export'} takes one result list or table, or else documents.")
     for name, results in answers:

@@ -28,6 +28,24 @@ def test_search_and_cluster_group_alike(notes, alphacut):
     assert len(outline(first)) == 3
 
 
+def test_documents_given_together_are_grouped_together(tmp_path, alphacut):
+    for document in documents(30):
+        (tmp_path / f"{document.id}.txt").write_text(document.text)
+    files = sorted(tmp_path.iterdir())
+    answer = json.loads(alphacut("cluster", *files, "--json", "--export", tmp_path / "groups.md").stdout)
+    assert (answer["total"], len(answer["groups"])) == (30, 3)
+
+
+def test_a_group_shows_its_sentence_and_best_hits(notes, alphacut):
+    answer = json.loads(alphacut("search", "mercury", "--json").stdout)
+    blocks = alphacut("search", "mercury").stdout.split("\n\n")[1:]
+    ranked = [document["id"] for document in answer["documents"]]
+    for group, block in zip(answer["groups"], blocks, strict=True):
+        best = sorted((member["id"] for member in group["members"]), key=ranked.index)[:3]
+        assert [line.partition(" in /")[0].split()[-1] for line in block.splitlines()[-3:]] == best
+        assert (group["sentence"] or {"text": ""})["text"] in block
+
+
 def test_readable_output(notes, alphacut):
     printed = alphacut("search", "mercury", "--limit", 50, "--depth", 2).stdout
     assert printed.startswith("mercury: 50 of 60 documents in 3 groups at α = ")
