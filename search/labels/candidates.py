@@ -22,6 +22,8 @@ _MIN_ABOUTNESS = 0.15  # less is a passing mention
 
 class Candidate(NamedTuple):
     text: str
+    letters: str
+    """Its text in lower case, with no spaces."""
     terms: frozenset[int]
     """Of its content words."""
     score: float
@@ -60,5 +62,6 @@ def find_candidates(
     facts = scored.groups.tolist(), scored.scores.tolist(), finder.words.terms[spans].tolist(), covers.tolist()
     for group, score, terms, cover, spelling, own in zip(*facts, spellings, aboutness, strict=True):
         if factor := text_factor(spelling):
-            found[group].append(Candidate(spelling.text, frozenset(terms), score * factor, cover, own))
+            letters = spelling.text.casefold().replace(" ", "")
+            found[group].append(Candidate(spelling.text, letters, frozenset(terms), score * factor, cover, own))
     return [sorted(own, key=lambda candidate: -candidate.score) for own in found]

@@ -14,6 +14,7 @@ _MOST = 0.7  # of a group
 _MIN_SCORE = 0.15  # of a further part, as a share of the first one's
 _MIN_SCORE_BESIDE_A_WORD = 0.25  # the same, where the first is one word that most of the group has
 _MIN_KEY_TERM_SCORE = 0.01
+_MIN_ROOT = 4  # letters
 _COVERED_LOSS = 0.8
 
 
@@ -35,11 +36,7 @@ def cover(candidates: Sequence[Candidate], alone: bool = True) -> list[Candidate
     rest = [candidate for candidate in candidates if candidate.score >= min_score]
     while len(parts) < _MAX_PARTS:
         room = MAX_CHARACTERS - len(label_of(parts)) - len(SEPARATOR)
-        rest = [
-            candidate
-            for candidate in rest
-            if len(candidate.text) <= room and candidate.terms.isdisjoint(parts[-1].terms)
-        ]
+        rest = [candidate for candidate in rest if len(candidate.text) <= room and not _repeats(candidate, parts[-1])]
         if not rest:
             break
         uncovered *= 1 - _COVERED_LOSS * np.sqrt(parts[-1].aboutness)
@@ -55,10 +52,19 @@ def label_of(parts: Sequence[Candidate]) -> str:
 
 def key_terms(candidates: Sequence[Candidate], parts: Sequence[Candidate] = ()) -> tuple[str, ...]:
     """The best candidates that repeat no word of a name's parts, or of each other."""
-    said = {term for part in parts for term in part.terms}
-    chosen = []
+    said = list(parts)
     for candidate in candidates:
-        if said.isdisjoint(candidate.terms) and candidate.score >= _MIN_KEY_TERM_SCORE * candidates[0].score:
-            said |= candidate.terms
-            chosen.append(candidate.text)
-    return tuple(chosen[:_MAX_KEY_TERMS])
+        if len(said) - len(parts) == _MAX_KEY_TERMS or candidate.score < _MIN_KEY_TERM_SCORE * candidates[0].score:
+            break
+        if not any(_repeats(candidate, other) for other in said):
+            said.append(candidate)
+    return tuple(candidate.text for candidate in said[len(parts) :])
+
+
+def _repeats(one: Candidate, other: Candidate) -> bool:
+    """Whether two share a term, or one is only a longer form of the other: spam and spammers, redhat and Red Hat."""
+    return (
+        not one.terms.isdisjoint(other.terms)
+        or (one.letters[:_MIN_ROOT] == other.letters[:_MIN_ROOT]
+        and (one.letters.startswith(other.letters) or other.letters.startswith(one.letters)))
+    )

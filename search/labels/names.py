@@ -9,8 +9,8 @@ from repository.documents import Entry
 from search.features.token_stream import TokenStream
 from search.features.vocabulary import LeftOut
 from search.groups import Name
-from search.labels.background import background_of
 from search.labels.candidates import Candidate, find_candidates
+from search.labels.context import context_of
 from search.labels.covering import key_terms
 from search.labels.phrases import PhraseFinder
 from search.labels.salience import term_salience
@@ -23,7 +23,7 @@ class Namer:
     """Every answer is a function of the documents and the arguments alone. Memberships have a row for each entry."""
 
     def __init__(self, words: TokenStream, left_out: LeftOut, fetch: Fetch, entries: Sequence[Entry]) -> None:
-        self._finder, self._fetch = PhraseFinder(words, background_of(entries, left_out)), fetch
+        self._finder, self._fetch = PhraseFinder(words, context_of(entries, left_out)), fetch
         self._candidates: dict[bytes, list[Candidate]] = {}
         """By a group's members. Most groups outlive a change of α, and only the new ones cost time."""
 

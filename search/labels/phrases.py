@@ -6,12 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from repository.analysis.analyser import ATTACHED, BOILERPLATE, BREAK, HEADING, NUMBER, QUOTED, STOP, TITLE
-from search.features.token_stream import TermCounts, TokenStream, among, count_terms, joined
-from search.labels.background import Background
+from search.features.token_stream import NOT_CONTENT, TermCounts, TokenStream, among, count_terms, joined
+from search.labels.context import LabelContext
 from search.labels.word_lists import article_forms, broad_forms, link_forms
 
 MAX_WORDS = 5
-NOT_CONTENT = STOP | NUMBER | BOILERPLATE
 
 # Aboutness saturates with frequency, as in BM25: more slowly in a longer document.
 _K1 = 0.7
@@ -60,20 +59,22 @@ class PhraseFinder:
     Outside titles it holds no stop word either, but for a link such as "of the".
     """
 
-    def __init__(self, words: TokenStream, background: Background) -> None:
-        self.words, self.background = words, background
+    def __init__(self, words: TokenStream, context: LabelContext) -> None:
+        self.words, self.context = words, context
         self.flags = np.append(words.flags, np.full(MAX_WORDS, BREAK | BOILERPLATE, words.flags.dtype))
-        """The stream's flags, with ignored words as boilerplate, and with room to look past either end."""
-        if len(ignored := background.left_out.ignored):
+        """The stream's flags, with ignored words as boilerplate, more stop words, and room to look past either end."""
+        if len(ignored := context.left_out.ignored):
             self.flags[np.flatnonzero(among(words.terms, ignored))] |= BOILERPLATE
+        if len(context.unflagged_stop_words):
+            self.flags[np.flatnonzero(among(words.forms, context.unflagged_stop_words))] |= STOP
         self._saturation = _K1 * np.sqrt(1 + np.diff(words.bounds) / _SHORT_DOCUMENT, dtype=np.float32)
 
         places = np.flatnonzero(self.flags & NOT_CONTENT == 0)
         counted = count_terms(words, words.terms[places], places)
         every_word = self._phrases(counted, np.ones(len(counted.terms), np.intp))
         is_shared = np.diff(counted.bounds) >= (2 if words.count > _FEW_DOCUMENTS else 1)
-        kept = np.flatnonzero(is_shared & ~among(counted.terms, background.left_out.asked))
-        kept = kept[~self._are_mostly(every_word, kept, background.generic)]
+        kept = np.flatnonzero(is_shared & ~among(counted.terms, context.left_out.asked))
+        kept = kept[~self._are_mostly(every_word, kept, context.generic)]
         self.terms = counted.terms[kept]
         """The terms that can name a group alone, ascending."""
         self.single_words = every_word[kept]

@@ -88,7 +88,7 @@ def score_phrases(finder: PhraseFinder, phrases: Phrases, members: np.ndarray, s
     # Many words do not make up for naming only a corner of the group.
     reach = np.minimum(df[groups, chosen] / sizes[groups] / _FAIR_COVER, 1)
     scores = earned.max(axis=1) + _LESSER_WORDS * reach * (earned.sum(axis=1) - earned.max(axis=1))
-    generic_ends = among(finder.words.forms[spans[:, [0, -1]]], finder.background.generic).sum(axis=1)
+    generic_ends = among(finder.words.forms[spans[:, [0, -1]]], finder.context.generic).sum(axis=1)
     scores *= _LENGTH_WEIGHTS[phrases.lengths[chosen]] * _GENERIC_END ** (generic_ends * (phrases.lengths[chosen] > 1))
 
     is_key = np.zeros(salience.scores.shape, bool)

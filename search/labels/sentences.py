@@ -1,40 +1,33 @@
 """Picks the sentence that says most about a group's subject."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
 from repository.analysis.analyser import BOILERPLATE, HEADING, NUMBER, QUOTED, STOP, TITLE, full_text, terms
+from repository.analysis.stop_words import LISTED
 from repository.analysis.tokens import first_words, folded_words
 from repository.documents import Document
-from search.features.token_stream import TokenStream
+from search.features.token_stream import among
 from search.labels.phrases import PhraseFinder
 from search.labels.salience import term_salience
+from search.labels.segmenting import whole_sentences
 from search.labels.spelling import Fetch
+from search.labels.word_lists import english_cues
 
-MAX_CHARACTERS = 220
 _MIN_WORDS = 7
 _DOCUMENTS_READ = 6
 _LABEL_WEIGHT = 2
-_WORDS_READ = 1500  # a document says what it is about near its start
+_TOKENS_READ = 1500  # a document says what it is about near its start
 _MIN_STOP_WORDS = 0.2  # as a share of the words: lists, tables and code have fewer
-_MIN_WRAPPED_LINE, _MAX_WRAPPED_LINE = 40, 130  # characters
 _MAX_NUMBERS = 0.15
 _LENGTH_PRIOR = 10  # words; without it the shortest sentence that has a key term would win
 _HALF_WEIGHT_AT = 600  # words into the document
 _DEPENDENT_WEIGHT = 0.5
+_UNTRANSLATED_WEIGHT = 0.3
 _NOT_BODY = TITLE | HEADING | QUOTED | BOILERPLATE
 
-_BOUNDARY = re.compile(
-    r"""(?<=[.!?])(?<!\b\w\.)(?<!\b[A-Z][a-z]\.)(?<!\b(?:al|vs|cf)\.)(?<!\b(?:Mrs|Fig|Sra|Sen|Rep|Gov)\.)\s+(?![a-z\s])
-    | (?<=[。！？])\s* | \s*(?:\n\s*\n|\f)\s* | (?<=[:;])\n\s* | \n""",
-    re.VERBOSE,
-)
-_WHOLE = re.compile(r"[¿¡]?[^\W\d_].*[^.!?\s][.!?。！？]", re.DOTALL)
-_NOT_PROSE = re.compile(
-    r"[{}<>=|\\@#*~^`\[\]\t§¶•\ufffd]|[a-z]{3}\)?[.?] [a-z]|://|www\.|::|\.\.|--\w|\w\(|\);|\w-\s|\n[-:%]| {4}\S+ {3}"
-)
+# The first words of a sentence that leans on the one before, or is only talk.
 _DEPENDENT = re.compile(
     r"(?:And|But|So|Or|It|Its|They|These|Those|That|This|He|She|Then|Also|However|Thus|Otherwise|If|I|You|Yes|No"
     r"|Esto|Est[ae]s?|Pero|Sin embargo|Si|Això|Aquest\w*|Però)\b"
@@ -55,67 +48,45 @@ def telling_sentence(finder: PhraseFinder, memberships: np.ndarray, label: str, 
     typicality = memberships * (worth @ np.sqrt(finder.single_words.aboutness[keys]))
     rows = np.argsort(-typicality, kind="stable")[: min(_DOCUMENTS_READ, np.count_nonzero(typicality))]
     found = [
-        (*_best_in(document, finder.words, row, weights), row)
+        (*_best_in(document, finder, row, weights), row)
         for row, document in zip(rows.tolist(), fetch(rows), strict=True)
     ]
     score, text, row = max(found)
     return (text, row) if score else None
 
 
-def _best_in(document: Document, words: TokenStream, row: int, weights: dict[int, float]) -> tuple[float, str]:
+def _best_in(document: Document, finder: PhraseFinder, row: int, weights: dict[int, float]) -> tuple[float, str]:
     """The score and text of a document's best whole sentence of body text, or 0 and "" if it has none."""
+    words, text = finder.words, full_text(document)
+    starts, ends = first_words(text, _TOKENS_READ)
     places = np.arange(words.bounds[row], words.bounds[row + 1])
-    positions = words.positions(places)
-    text = full_text(document)
-    starts, ends = first_words(text, _WORDS_READ)
-    read = positions < min(len(starts), _WORDS_READ)
-    if not read.any():
+    places = places[words.positions(places) + words.widths[places] <= min(len(starts), _TOKENS_READ)]
+    if not len(places):
         return 0.0, ""
-    offsets, flags, own_terms = starts[positions[read]], words.flags[places[read]], words.terms[places[read]]
+    positions = words.positions(places)
+    offsets = starts[positions]
 
     best = 0.0, ""
-    for start, end in _sentences(text, len(document.title) + 1, ends[positions[read][-1]] + 2):
+    for start, end in whole_sentences(
+        text, len(document.title) + 1, ends[positions[-1] + words.widths[places[-1]] - 1] + 2
+    ):
         first, last = offsets.searchsorted((start, end)).tolist()
-        if last - first < _MIN_WORDS or not _is_prose(flags[first:last]):
+        own = places[first:last]
+        # The stream has only passages of a long document, and the zones of the words that it lacks are unknown.
+        is_read = words.widths[own].sum() == np.diff(starts.searchsorted((start, end)))[0]
+        if len(own) < _MIN_WORDS or not is_read or not _is_prose(finder.flags[own], document.language):
             continue
-        worth = sum(weights.get(term, 0) for term in set(own_terms[first:last].tolist()))
-        score = worth / (last - first + _LENGTH_PRIOR) ** 0.5 / (1 + positions[first] / _HALF_WEIGHT_AT)
-        if _DEPENDENT.match(text, start) or text[end - 1] != ".":
+        worth = sum(weights.get(term, 0) for term in set(words.terms[own].tolist()))
+        score = worth / (len(own) + _LENGTH_PRIOR) ** 0.5 / (1 + positions[first] / _HALF_WEIGHT_AT)
+        if _DEPENDENT.match(text, start) or text[end - 1] not in ".\u3002":
             score *= _DEPENDENT_WEIGHT
+        if not finder.context.mostly_english and among(words.forms[own], english_cues()).sum() > 1:
+            score *= _UNTRANSLATED_WEIGHT
         best = max(best, (score, " ".join(text[start:end].replace("\u00ad", "").split())))
     return best
 
 
-def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """The spans in `text[start:end]` that look like whole sentences, and are short enough to show."""
-    end = min(end, len(text))
-    gaps = [
-        gap.span() for gap in _BOUNDARY.finditer(text, start, end) if gap[0] != "\n" or not _wraps(text, gap.start())
-    ]
-    for stop, following in (*gaps, (end, end)):
-        sentence = text[start:stop].strip()
-        is_whole = len(sentence) <= MAX_CHARACTERS and _WHOLE.fullmatch(sentence) and not sentence[0].islower()
-        if is_whole and not _NOT_PROSE.search(sentence) and _is_balanced(sentence):
-            first = text.index(sentence, start)
-            yield first, first + len(sentence)
-        start = following
-
-
-def _wraps(text: str, newline: int) -> bool:
-    """Whether a line end only wraps a sentence. After a heading, a cell or a whole paragraph it ends a block."""
-    length = newline - text.rfind("\n", 0, newline) - 1
-    if not _MIN_WRAPPED_LINE <= length <= _MAX_WRAPPED_LINE:
-        return text[newline + 1 : newline + 2].islower()
-    return text[newline - 1] not in ".!?"
-
-
-def _is_balanced(sentence: str) -> bool:
-    """Whether each bracket and quotation mark that it opens is closed, and none is closed that it did not open."""
-    paired = all(sentence.count(opening) == sentence.count(closing) for opening, closing in ("()", "“”", "«»"))
-    return paired and sentence.count('"') % 2 == 0
-
-
-def _is_prose(flags: np.ndarray) -> bool:
-    if (flags & _NOT_BODY).any():
+def _is_prose(flags: np.ndarray, language: str) -> bool:
+    if (flags & _NOT_BODY).any() or (flags & NUMBER > 0).mean() > _MAX_NUMBERS:
         return False
-    return (flags & STOP > 0).mean() >= _MIN_STOP_WORDS and (flags & NUMBER > 0).mean() <= _MAX_NUMBERS
+    return language not in LISTED or (flags & STOP > 0).mean() >= _MIN_STOP_WORDS

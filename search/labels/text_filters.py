@@ -17,7 +17,7 @@ _MARKUP = re.compile(r"^\W*(?::[\w:-]+:`|\\[a-z]|</?\w+[>/]|&\w+;)|\w::$|\w=\S")
 _SIGNS = re.compile(r"[(),:;=<>\[\]{}|\\*\"`$%^~!?\x00-\x1f\x7f-\xb6\xb8-\xbf\ue000-\uf8ff\ufffd]")
 _GARBLED = re.compile(r"[a-z][À-Þ]|[À-ÖØ-Þ]{2}(?![A-Z])|â€|[a-zA-Z]\d+[a-zA-Z]+\d")
 _ADVERB_OR_PARTICIPLE = re.compile(r"(?:al|ive|ous|te|nt|ct|ed|ing|ful|ab|ib)ly$|\w{3}mente$|(?:^| )[a-z]{2,}[^e\W]ed$")
-_HIRAGANA = re.compile(r"[\u3040-\u309f]+")
+_HIRAGANA_END = re.compile(r"^[\u3040-\u309f]|[\u3040-\u309f]$")
 _CRYPTIC = re.compile(r"[_./]|^[a-z]{2}$")
 
 
@@ -42,10 +42,8 @@ def not_garbled(spelling: Spelling) -> float:
 
 
 def noun_endings(spelling: Spelling) -> float:
-    """Against adverbs and participles, and against Japanese grammar, which is what hiragana alone spells."""
-    if _HIRAGANA.fullmatch(spelling.text):
-        return 0
-    return 0.3 if _ADVERB_OR_PARTICIPLE.search(spelling.text) else 1
+    """Against adverbs and participles, and against Japanese grammar, which is what hiragana spells."""
+    return 0.3 if _ADVERB_OR_PARTICIPLE.search(spelling.text) or _HIRAGANA_END.search(spelling.text) else 1
 
 
 def plain_words(spelling: Spelling) -> float:

@@ -12,7 +12,7 @@ class Usage:
     """Its arrays have an item for each occurrence, in order of candidate and then of place."""
 
     def __init__(self, finder: PhraseFinder, phrases: Phrases, members: np.ndarray, scored: Scored) -> None:
-        self.words, self.flags, self.background = finder.words, finder.flags, finder.background
+        self.words, self.flags, self.context = finder.words, finder.flags, finder.context
         self.count = len(scored.phrases)
         starts, candidates = phrases.occurrences(scored.phrases)
         inside = members[self.words.doc_ids[starts], scored.groups[candidates]] > 0

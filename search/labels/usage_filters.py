@@ -6,8 +6,7 @@ Each gives a factor for every candidate's score, from 1 for no objection to 0 fo
 import numpy as np
 
 from repository.analysis.analyser import ATTACHED, BREAK, CAPITAL, NUMBER, STOP, TITLE
-from search.features.token_stream import among
-from search.labels.phrases import NOT_CONTENT
+from search.features.token_stream import NOT_CONTENT, among
 from search.labels.usage import Usage
 from search.labels.word_lists import credit_cues, english_cues, verb_cues
 
@@ -20,7 +19,7 @@ _UNTITLED_LOSS = 0.4
 def no_generic_words(usage: Usage) -> np.ndarray:
     """Against a word that says nothing alone, which shares its stem with one that does: "important" and "import"."""
     is_word = usage.ends - usage.starts == 1
-    return usage.share(is_word & among(usage.words.forms[usage.starts], usage.background.generic)) < 0.5
+    return usage.share(is_word & among(usage.words.forms[usage.starts], usage.context.generic)) < 0.5
 
 
 def whole_words(usage: Usage) -> np.ndarray:
@@ -37,7 +36,7 @@ def complete_phrases(usage: Usage) -> np.ndarray:
     right = (usage.after & NOT_CONTENT == 0) & (usage.after & (BREAK | ATTACHED) != BREAK)
     commonest = np.zeros(usage.count)
     for goes_on, neighbours in (left, terms[usage.starts - 1]), (right, terms.take(usage.ends, mode="clip")):
-        goes_on &= ~among(neighbours, usage.background.left_out.asked)
+        goes_on &= ~among(neighbours, usage.context.left_out.asked)
         pairs, which = np.unique(usage.candidates[goes_on] << 32 | neighbours[goes_on], return_inverse=True)
         np.maximum.at(commonest, pairs >> 32, np.bincount(which, usage.weights[goes_on], len(pairs)))
     return _falling(commonest, 0.45, 1, floor=0.1)
@@ -58,13 +57,13 @@ def no_verbs(usage: Usage) -> np.ndarray:
 def no_credits(usage: Usage) -> np.ndarray:
     """Against a person whom the documents are from or to, or only cite. Titles show when they are about that person."""
     before, after = credit_cues()
-    forms, people = usage.words.forms, usage.background.people
-    credited = usage.follows(before) | usage.precedes(after)
-    is_surname = (usage.before & CAPITAL > 0) & (usage.first & BREAK == 0)
-    credited |= is_surname & among(forms.take(usage.starts - 2, mode="clip"), before)
+    forms, people = usage.words.forms, usage.context.people
+    has_first_name = (usage.before & CAPITAL > 0) & (usage.first & BREAK == 0)
+    is_surname = has_first_name & among(forms.take(usage.starts - 2, mode="clip"), before)
     stands_apart = (usage.first & usage.after & BREAK > 0) & (usage.ends - usage.starts > 1)
-    credited |= stands_apart | among(forms[usage.starts], people) | among(forms[usage.ends - 1], people)
-    is_credit = usage.share(credited & (usage.first & usage.last & CAPITAL > 0)) > _MIN_CREDITED
+    is_known = among(forms[usage.starts], people) | among(forms[usage.ends - 1], people)
+    is_name = (is_surname | stands_apart | is_known) & (usage.first & usage.last & CAPITAL > 0)
+    is_credit = usage.share(is_name | usage.follows(before) | usage.precedes(after)) > _MIN_CREDITED
     return ~is_credit | (usage.share(usage.first & TITLE > 0) > _MIN_TITLED)
 
 
@@ -82,9 +81,15 @@ def in_titles(usage: Usage) -> np.ndarray:
     return 1 - _UNTITLED_LOSS / (1 + np.bincount(usage.candidates, usage.first & TITLE > 0, usage.count))
 
 
+def in_texts(usage: Usage) -> np.ndarray:
+    """Against a title that the texts do not bear out, such as a jest, or the subject of a thread that has drifted."""
+    in_title = np.bincount(usage.candidates, usage.first & TITLE > 0, usage.count) / np.bincount(usage.candidates)
+    return _falling(in_title, 0.6, 1, floor=0.3)
+
+
 def main_language(usage: Usage) -> np.ndarray:
     """Against the English passages of documents in another language, as in a half-translated manual."""
-    if usage.background.mostly_english:
+    if usage.context.mostly_english:
         return np.ones(usage.count)
     return _falling(usage.share(usage.follows(english_cues()) | usage.precedes(english_cues())), 0, 0.3, floor=0.3)
 
@@ -103,5 +108,6 @@ USAGE_FILTERS = (
     no_credits,
     in_prose,
     in_titles,
+    in_texts,
     main_language,
 )

@@ -9,6 +9,7 @@ import numpy as np
 
 from repository.analysis.analyser import terms
 from repository.analysis.tokens import fold
+from search.features.token_stream import joined_runs
 
 # Their regular forms count too, so a verb whose -ing form is a subject (learning, testing) is not here.
 _ENGLISH_VERBS = """
@@ -44,7 +45,8 @@ _GENERIC = {
         summary overview introduction conclusion abstract chapter section appendix figure fig page paragraph
         people person folk guy man everybody friend place side hand day week month year hour minute moment time
         number amount level rest others item article post posting message comment discussion topic subject
-        hello hi hey dear cheers regards sincerely bye yeah yep nope oh ah hmm um uh btw imho imo fyi afaik iirc lol
+        hello hi hey whoa ouch wow oops er huh dear cheers regards sincerely bye
+        yeah yep nope oh ah hmm um uh btw imho imo fyi afaik iirc lol
         dont doesnt didnt cant isnt wont im ive thats fw fwd cc snip et al ie eg pp vol ibid ii iii iv
         january february march april june july august september october november december
         jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday
@@ -52,7 +54,8 @@ _GENERIC = {
         mr mrs ms dr jr inc ltd corp co plc spokesman
         http https www com org edu htm mailto url href nbsp amp quot gt lt txt rst
         home homepage site website online click copyright unsubscribe
-        int struct void const char unsigned bool nil self typedef foo bar baz def non pre anti multi sub semi un de re
+        int struct void const char unsigned bool nil self typedef foo bar baz
+        def san los las non pre anti multi sub semi un de re
     """,
     "es": """
         cosa parte tipo forma manera modo caso punto hecho idea razón problema cuestión pregunta respuesta ejemplo
@@ -108,15 +111,28 @@ _GENERIC = {
         capítulo seção página pessoa dia ano tempo vez vezes número grande novo nova primeiro primeira último possível
         importante ser ter fazer dizer pode podem deve permite usar cada todo toda dois três hoje olá obrigado
     """,
+}
+# The analyser knows characters in these scripts, not words, so it cannot flag their stop words.
+_UNSPACED_STOP_WORDS = {
     "zh": """
-        可以 我们 你们 他们 这个 那个 这些 那些 这样 这种 一个
-        一些 一种 什么 没有 不是 就是 因为 所以 但是 如果 或者 以及
-        而且 然后 已经 需要 使用 进行 通过 可能 应该 必须 能够
-        其他 其中 所有 非常 问题 情况 方法 方式 时候 例如 包括 提供
-        我們 這個 這些 這樣 一個 沒有 因為 已經 進行 通過 應該 必須 問題 情況 時候
+        的 了 是 在 和 与 與 或 及 也 都 就 而 不 有 为 為 对 對 把
+        被 从 從 到 中 上 下 这 這 那 个 個 我 你 您 他 她 它 说 說
+        会 會 要 能 将 將 以 等 之 其 该 該 此 并 並 很
+        更 还 還 又 着 得 地 吗 呢 可以 我们 你们 他们 它们 这个 那个 这些
+        那些 这样 这种 这里 一个 一些 一种 什么 没有 不是 就是
+        因为 所以 但是 如果 或者 以及 而且 然后 已经 需要 使用 进行
+        通过 可能 应该 必须 能够 其他 其中 所有 非常 问题 情况 方法 方式 时候 例如 包括 提供 我們 這個 這些 這樣 一個
+        沒有 因為 已經 進行 通過 應該 必須 問題 情況 時候
     """,
-    "ja": "場合 必要 使用 利用 可能 問題 方法 以下 以上 情報 参照 自分 今日 多く 使う 使い 使って 行う 例えば",
-    "th": "การ ความ ที่ และ ของ ใน เป็น มี ได้ ให้ จะ ไม่ ว่า กับ จาก นี้ นั้น แต่ หรือ โดย เพื่อ ซึ่ง ก็ ไป มา อยู่ แล้ว ใช้ ทำ คือ",
+    "ja": """
+        の は が を に へ と で も や か な た て
+        し する した して いる ある です ます これ それ この その こと もの から
+        まで など ため よう ない 場合 必要 使用 利用 可能 問題 方法 以下 以上 情報 参照 自分 今日 多く 使う 行う 例えば
+    """,
+    "th": """
+        การ ความ ที่ และ ของ ใน เป็น มี ได้ ให้ จะ ไม่ ว่า กับ จาก
+        นี้ นี่ นั้น แต่ หรือ โดย เพื่อ ซึ่ง ก็ ไป มา อยู่ แล้ว ใช้ ทำ คือ
+    """,
 }
 # Nouns that are a subject in some collections, and mere furniture in most.
 _BROAD = """
@@ -147,6 +163,14 @@ def generic_forms(languages: frozenset[str]) -> np.ndarray:
     words = [word for language in languages | {"en"} for word in _GENERIC.get(language, "").split()]
     verbs = [form for verb in _ENGLISH_VERBS.split() for form in _inflections(verb)]
     return _forms([*words, *(f"{word}s" for word in words), *verbs])
+
+
+@cache
+def unspaced_stop_forms(languages: frozenset[str]) -> np.ndarray:
+    """The stop words of Chinese, Japanese and Thai, hashed as a token stream hashes a word of several characters."""
+    words = [word for language in languages for word in _UNSPACED_STOP_WORDS.get(language, "").split()]
+    widths = np.array([len(word) for word in words], np.intp)
+    return joined_runs(terms([fold(character) for character in "".join(words)]), np.cumsum(widths) - widths, widths)
 
 
 @cache

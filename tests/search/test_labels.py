@@ -63,7 +63,7 @@ def test_phrases_cover_a_group_together_if_none_does_alone():
 
 def test_a_phrase_of_one_corner_does_not_name_a_group():
     corner = [Document("", "Brit Music Awards Gala", "The Brit Music Awards Gala is for pop.")] * 3
-    assert names(corner + ["An album of pop.", "A band of pop."] * 12, OTHERS)[0].label.startswith("pop")
+    assert names(corner + ["An album with pop.", "A band with pop."] * 12, OTHERS)[0].label.startswith("pop")
 
 
 def test_a_short_subject_line_names_its_thread_whole():
