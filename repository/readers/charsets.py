@@ -15,8 +15,10 @@ _LETTERS_PER_STRAY_BYTE = 4
 def decode(data: bytes, charset: str | None = None, is_html: bool = False) -> str:
     """Text with line feeds for line ends."""
     encoding = encoding_of(data, charset, is_html)
-    text = to_unicode(data, encoding).removeprefix("\ufeff")
-    text = storable(text) if encoding.endswith("utf-7") else text
+    is_other = _OTHER_LABELS.fullmatch(encoding)
+    text = (storable(data.decode(encoding, "replace")) if is_other else to_unicode(data, encoding)).removeprefix(
+        "\ufeff"
+    )
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -28,6 +28,7 @@ from repository.readers.registry import (
     CONVERSIONS,
     FORMATS,
     candidates,
+    is_archive,
     suffix_of,
     unread_kind,
 )
@@ -59,7 +60,8 @@ def read_file(
 def read_stream(raw: RawDocument) -> Iterator[Document | Skipped]:
     """Reads a file or a member whose `name` still has its suffix. One that holds secrets is left out."""
     with _decompressed(raw.stream) as sample:
-        if not raw.named and (secret := as_secret(raw.id, raw.name, sample.head)):
+        # An archive's head may show a member's key, and each member is judged by itself.
+        if not (raw.named or is_archive(raw.name)) and (secret := as_secret(raw.id, raw.name, sample.head)):
             yield from [secret] if raw.share.is_first else []
             return
         reader, raw = _identify(raw, sample)

@@ -58,7 +58,7 @@ def _salvaged(text: str) -> Iterator[Any]:
             yield _Fault(f"over {_MAX_FAULTS} records are not valid JSON: the rest is not read")
             return
         yield record
-        found = _NEXT_RECORD.match(text, end) or opening.search(text, end)
+        found = (None if isinstance(record, _Fault) else _NEXT_RECORD.match(text, end)) or opening.search(text, end)
     if not faults:
         yield _Fault("not valid JSON after this place: the file may be cut short")
 

@@ -50,7 +50,7 @@ def message_document(
     headers = {name.lower(): value for name, value in headers.items()}
     subject, (day, time) = header_text(headers.get("subject", "")), sent(headers)
     fields = header_fields(headers) | {"attachment": list(attachments), "time": [time]}
-    if not (text.strip() or subject or fields["author"] or fields["attachment"]):
+    if not (text.strip() or subject or any(fields["author"]) or fields["attachment"]):
         raise UnreadableError("no text")
     zones = message_zones(text, " ".join(fields["author"]), subject)
     document = raw.document("email", subject, text, day, html, fields=fields, zones=zones, may_be_empty=True)

@@ -19,6 +19,8 @@ _ENCODED_WORD = r"=\?[^?\s]+\?[BbQq]\?[^?]*\?="
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*")
 _BRACKETED = re.compile(r"<([^<>]+)>")
 _ADDRESS = re.compile(r"[\w.+=-]{1,100}@[\w.-]+")
+_YEARS = range(1960, 2100)  # any other comes from a broken clock
+_NOBODY = re.compile(r"(?i)\W*undisclosed.recipient|[^@]*:\s*;$")
 _LISTS = ("list-id", "x-mailing-list", "mailing-list", "list-post", "x-beenthere")
 
 
@@ -55,10 +57,10 @@ def sent(headers: Headers) -> tuple[str, str]:
     for spelling in (headers.get("date", ""), headers.get("received", "").rpartition(";")[2]):
         with suppress(ValueError, OverflowError):
             moment = parsedate_to_datetime(spelling)
-            if moment.year > 1900:
+            if moment.year in _YEARS:
                 utc = moment.astimezone(UTC) if moment.tzinfo else moment
                 return moment.date().isoformat(), f"{utc:%Y-%m-%dT%H:%M:%SZ}"
-        if day := iso_date(spelling):
+        if (day := iso_date(spelling)) and int(day[:4]) in _YEARS:
             return day, ""
     return "", ""
 
@@ -86,9 +88,11 @@ def _message_ids(value: str) -> list[str]:
 
 def _people(value: str) -> list[str]:
     """Each as `Name <address>`, or as the one of the two that is given."""
+    if _NOBODY.match(value):
+        return []
     pairs = [pair for pair in getaddresses([value]) if any(pair)] if "@" in value else []
     if not pairs:  # names alone, as Outlook writes them, or a header that is malformed
-        return [] if value.endswith(":;") else [name.strip("\"' ") for name in header_text(value).split(";")]
+        return [name.strip("\"' ") for name in header_text(value).split(";")]
     people, surname = [], ""
     for name, address in pairs:
         if not name and "@" not in address:  # Doe, Jane <j@example.org>, without the quotes that it needs

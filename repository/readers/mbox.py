@@ -2,8 +2,10 @@
 
 import io
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import IO
 
 from repository.documents import Document, Skipped
@@ -12,13 +14,21 @@ from repository.readers.mail import MAX_MESSAGE_BYTES, read_message
 from repository.readers.members import OverBudget, damage
 from repository.readers.raw import RawDocument, too_large
 
-# Not every program escapes a body's "From " lines. So a separator must have a date as `asctime` writes it, or no
-# more than a sender, and a header must follow it.
+# Not every program escapes a body's "From " lines. So a separator has a date as `asctime` writes it, or else a time
+# or a bare sender, with one of the headers that open a message under it.
 _SEPARATOR = re.compile(
-    rb"From (?<![^\r\n\xbf]From )"
-    rb"(?:[^\r\n]{0,300}? (?:[A-Z][a-z]{2},? +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}|\d{4}-\d\d-\d\d)"
-    rb",? +\d\d?:\d\d[^\r\n]{0,50}|\S{0,300}[ \t]{0,9})(?:\r\n|\r|\n)(?=>From |[A-Za-z][\w.-]{0,99}:)"
+    rb"""From[ ](?<![^\r\n\xbf]From[ ])(?:
+        [^\r\n]{0,300}?\b[A-Z][a-z]{2}[ ][A-Z][a-z]{2}[ ]+\d\d?[ ]+\d\d?:\d\d(?::\d\d)?(?:[ ]+[A-Z\d+-]{1,6}){0,2}
+        [ ]+\d{4}(?:[ ]+[A-Z\d+-]{3,5})?[ ]{0,9}(?:\r\n|\r|\n)
+      | (?:[^\r\n]{0,300}?\d:\d\d:\d\d[^\r\n]{0,50}|[^\s:]{0,300}[ ]{0,9})(?:\r\n|\r|\n)
+        (?=(?i:return-path|received|delivered-to|envelope-to|from|to|date|subject|message-id|status|mime-version
+          |(?:x|content)-[\w-]{1,60}):)
+    )""",
+    re.VERBOSE,
 )
+_HEADER_END = re.compile(rb"\n\r?\n")
+_CONTENT_LENGTH = re.compile(rb"(?m)^Content-Length: *(\d{1,9})\s")
+_MAX_JOINED = 50
 _SEPARATOR_BYTES = 1000
 _ESCAPE = re.compile(rb">(?<![^\r\n]>)(?=>*From )")
 _BLOCK_BYTES = 1 << 20
@@ -48,17 +58,40 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
 
 
 def _messages(stream: IO[bytes]) -> Iterator[bytes]:
-    """The standard `mailbox` needs a plain file, and scans it whole before it gives a message."""
-    pending, searched = bytearray(), 0
+    """Where a Content-Length ends just before a later separator, those in between are lines of the body."""
+    pieces = _pieces(stream)
+    ahead: deque[tuple[bytes, bytes]] = deque()
+    while piece := ahead.popleft() if ahead else next(pieces, None):
+        message = piece[1]
+        missing, count = _missing_bytes(message), 0
+        while missing > 0 and count < _MAX_JOINED:
+            ahead.extend(islice(pieces, 1 if count == len(ahead) else 0))
+            if count == len(ahead):
+                break
+            missing, count = missing - sum(map(len, ahead[count])), count + 1
+        if -2 <= missing <= 0:  # the blank line between messages is not counted
+            message += b"".join(b"".join(ahead.popleft()) for _ in range(count))
+        if message.strip(b"\xef\xbb\xbf \r\n"):
+            yield message
+
+
+def _missing_bytes(message: bytes) -> int:
+    """By how much the body is shorter than its Content-Length."""
+    if (end := _HEADER_END.search(message)) and (stated := _CONTENT_LENGTH.search(message, 0, end.end())):
+        return min(int(stated[1]), MAX_MESSAGE_BYTES) - (len(message) - end.end())
+    return 0
+
+
+def _pieces(stream: IO[bytes]) -> Iterator[tuple[bytes, bytes]]:
+    """Each separator with what follows it. The standard `mailbox` needs a plain file, and scans it whole first."""
+    separator, pending, searched = b"", bytearray(), 0
     while block := stream.read(_BLOCK_BYTES):
         pending += block
         start = 0
         for begin, end in [found.span() for found in _SEPARATOR.finditer(pending, searched)]:
-            if pending[start:begin].strip(b"\xef\xbb\xbf \r\n"):
-                yield bytes(pending[start:begin])
-            start = end
+            yield separator, bytes(pending[start:begin])
+            separator, start = bytes(pending[begin:end]), end
         del pending[:start]
         del pending[MAX_MESSAGE_BYTES + 1 : -_SEPARATOR_BYTES]  # it is known to be too large
         searched = max(len(pending) - _SEPARATOR_BYTES, 0)
-    if pending.strip():
-        yield bytes(pending)
+    yield separator, bytes(pending)

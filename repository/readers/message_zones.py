@@ -45,7 +45,7 @@ _SIGN_OFF = re.compile(
     r"|cheers|sincerely|yours(?: \w+)?|(?:all the )?best|tia|hth|cordialement|saludos|salutacions|\w+ grüße"
     r"|mit freundlichen grüßen)[,.! ]*"
 )
-_BARE_NAME = re.compile(r"[-~/]{1,2} ?\w+(?: [A-Z]\w*)?\.?|[A-Z][^\W\d_]*(?: [A-Z][^\W\d_]*\.?)?")
+_BARE_NAME = re.compile(r"[-~/]{1,2} ?\w+(?: [A-Z]\w*)?\.?|[A-Z][a-zß-ÿ]*(?: [A-Z][a-zß-ÿ]*\.?)?")
 _POSTSCRIPT = re.compile(r"(?i)p\.? ?s\b")
 _GREETING = re.compile(
     r"(?i:hi|hello|hey|dear|good (?:day|morning|afternoon)|hola|hallo|bonjour)\b,?"

@@ -5,6 +5,7 @@ import io
 import mimetypes
 import re
 from collections.abc import Iterator
+from email.errors import MissingHeaderBodySeparatorDefect
 from email.message import Message
 from email.parser import BytesParser
 from email.policy import Compat32
@@ -27,7 +28,7 @@ _STUB_WORDS = 60
 class _Verbatim(Compat32):
     """The older policy: the newer is several times slower, and raises on headers that real mail has."""
 
-    def header_fetch_parse(self, name: str, value: str) -> str:  # noqa: ARG002
+    def header_fetch_parse(self, name: str, value: str) -> str:
         return value  # with its raw bytes, for `unfolded`
 
     def fold_binary(self, name: str, value: str) -> bytes:
@@ -44,7 +45,16 @@ class Attachment(NamedTuple):
 
 
 def parse(data: bytes) -> Message:
-    return BytesParser(policy=_POLICY).parsebytes(data)
+    """The standard parser ends the header at its first malformed line, which would leave the body undecoded."""
+    parser = BytesParser(policy=_POLICY)
+    message = parser.parsebytes(data)
+    if any(isinstance(defect, MissingHeaderBodySeparatorDefect) for defect in message.defects):
+        header, *rest = re.split(rb"(\r?\n\r?\n)", data, maxsplit=1)
+        header = re.sub(rb"(?m)^([\w-]++)[ \t]++:", rb"\1:", header)
+        mended = parser.parsebytes(b"".join([re.sub(rb"\n(?![!-9;-~]++:|[ \t])", b"\n ", header), *rest]))
+        if rest and any(name in mended and name not in message for name in ("from", "subject", "content-type")):
+            return mended
+    return message
 
 
 def headers_of(message: Message) -> dict[str, str]:

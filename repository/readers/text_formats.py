@@ -7,7 +7,7 @@ from repository.readers.declaration import Format, Sample
 _HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
 _SCOPUS_BANNER = r"Scopus\s+EXPORT DATE:.*\n"
 _SCOPUS = re.compile(rf"\s*{_SCOPUS_BANNER}")
-_BIBTEX = re.compile(rf"\s*+(?:{_SCOPUS_BANNER}|%.*\n|\s)*+@[A-Za-z]+ ?\{{.*\n\s*[\w-]+\s*=")
+_BIBTEX = re.compile(rf"\s*+(?:{_SCOPUS_BANNER}|%.*\n|\s)*+@[A-Za-z]+ ?\{{(?:[^,\n]*+,)?\s*[\w-]+\s*=")
 _TAGGED = re.compile(
     r"\s*+(?:(?:[A-Z][a-z]+: ?.*\s+){0,4}TY  - \w+\s+[A-Z][A-Z0-9]  - "
     r"|PMID- ?\d+\s+[A-Z]{2,4} *- |FN .*\nVR 1|PT [A-Z]\nAU )"

@@ -41,7 +41,8 @@ _NOTICE_WORDS = (
     "WARRANT",
 )
 _COPYRIGHT = re.compile(
-    r"(?:Copyright|COPYRIGHT|:copyright):? *(?:\([cC]\)|©|\|copy\||(?:19|20)\d\d).{0,100}|(?:©|\([cC]\)) ?(?:19|20)\d\d.{0,100}"
+    r"(?:Copyright|COPYRIGHT|:copyright):? *(?:\([cC]\)|©|\|copy\||(?:19|20)\d\d).{0,100}"
+    r"|(?:©|\([cC]\)) ?(?:19|20)\d\d.{0,100}"
     r"|SPDX-[\w-]+:.{0,100}|All [rR]ights [rR]eserved"
 )
 _LICENCE = re.compile(

@@ -2,11 +2,14 @@
 
 import gzip
 import random
+from dataclasses import replace
 
 import pytest
 
 from repository.errors import UnreadableError
-from repository.readers.dates import iso_date
+from repository.readers import registry
+from repository.readers.charsets import decode
+from repository.readers.dates import iso_date, publication_date
 from repository.readers.formats import is_readable, read_file, read_page
 from repository.readers.preview import as_markdown
 from repository.readers.raw import MAX_BYTES, MAX_LINE
@@ -45,7 +48,7 @@ def test_files_without_a_suffix_are_known_by_their_start(read):
     assert read("1700.host", "From: a@example.org\nSubject: Hi\n\nBody")[0].type == "email"
     assert is_readable("photos.png/README")
     assert not is_readable("IMG.JPG")
-    assert not is_readable("backup.tar.gz")
+    assert not is_readable("backup.rar")
 
 
 @pytest.mark.parametrize(
@@ -54,9 +57,8 @@ def test_files_without_a_suffix_are_known_by_their_start(read):
         ("empty.txt", b" \n", "no text"),
         ("blob", random.Random(0).randbytes(4000), "not text"),
         ("cut.txt.gz", gzip.compress(random.Random(0).randbytes(999))[:500], "damaged"),
-        ("old.doc", b"x", "save it as DOCX"),
+        ("old.pages", b"x", "save it as DOCX"),
         ("a.docx", b"not a zip", "damaged"),
-        ("b.docx", b"\xd0\xcf\x11\xe0" + bytes(99), "encrypted"),
         ("a.pdf", b"%PDF-1.4 and no more", "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -123,3 +125,80 @@ def test_dates(spelling):
 @pytest.mark.parametrize("spelling", ["", "soon", "2021-02-30", "01/02/2024"])
 def test_a_doubtful_date_is_not_guessed(spelling):
     assert iso_date(spelling) == ""
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding", "text"),
+    [
+        ("latin1", "cp1252", "l’œuvre coûte 5 €"),
+        ("us-ascii", "cp1252", "“quoted”"),
+        ("ISO-8859-1", "utf-8", "mislabelled cafè"),
+        ("utf-8", "cp1252", CATALAN),
+        ("unknown-8bit", "cp1251", RUSSIAN),
+        ("gb2312", "gbk", "朱镕基"),
+        ("ks_c_5601-1987", "cp949", "똠방각하"),
+        ("x-sjis", "cp932", "①髙橋"),
+        ("iso-8859-8-i", "iso8859-8", "שלום"),
+        ("unicode-1-1-utf-7", "utf-7", "Größe"),
+        ("iso-2022-kr", "iso2022_kr", "도서관"),
+        ("cp850", "cp850", "Größe"),
+        ("zlib", "ascii", "no codec but a charset is run"),
+        (None, "utf-8", '<meta charset="koi8-r"> is how to say it, més o menys'),
+    ],
+)
+def test_charset_labels(label, encoding, text):
+    assert decode(text.encode(encoding), label) == text
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "---\n# note\ntitle: >-\n  Moss: a\n  life\ndate: 2021-03-14 10:00\ntags: [a, b]\nmenu:\n  title: x\n...\n",
+        '+++\ntitle = "Moss: a life"\ndate = 2021-03-14\ntags = ["a", "b"]\n[menu]\ntitle = "x"\n+++\n',
+    ],
+)
+def test_front_matter(read, front):
+    (document,) = read("a.md", f"{front}# Other\n")
+    assert (document.title, document.date) == ("Moss: a life", "2021-03-14")
+    assert document.fields == {"keywords": ("a", "b"), "menu_title": ("x",)}
+
+
+@pytest.mark.parametrize(
+    ("front", "title"),
+    [
+        ("title: Moss: a life", "Moss: a life"),
+        ("title: No", "No"),
+        ("Only a paragraph between rules.\n", "Other"),
+        ("a: " + "[" * 3000, "Other"),
+        ("a0: &a0 [[]]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 99}]\n" for n in range(9)), "Other"),
+    ],
+    ids=["colon", "word", "rules", "deep", "aliases"],
+)
+def test_odd_front_matter_costs_nothing(read, front, title):
+    assert read("a.md", f"---\n{front}\n---\n# Other\n")[0].title == title
+
+
+def test_a_newer_reader_changes_the_version_of_its_files_and_of_containers(monkeypatch):
+    names = "a.md", "a.zip", "a.eml", "NOTES", "a.csv"
+    before = list(map(registry.reader_version, names))
+    newer = replace(registry.FORMATS["markdown"], version=99)
+    monkeypatch.setitem(registry.FORMATS, "markdown", newer)
+    monkeypatch.setitem(registry.BY_SUFFIX, "md", newer)
+    monkeypatch.setattr(registry, "_version", registry._version.__wrapped__)
+    assert [registry.reader_version(name) != old for name, old in zip(names, before, strict=True)] == [True] * 4 + [
+        False
+    ]
+
+
+@pytest.mark.parametrize(
+    ("spelling", "day"),
+    [
+        ("2021", "01-01"),
+        ("2021 Mar", "03-01"),
+        ("2021 Mar 14", "03-14"),
+        ("2021/03//", "03-01"),
+        ("2021 Spring", "01-01"),
+    ],
+)
+def test_a_year_or_a_month_stands_for_its_first_day(spelling, day):
+    assert publication_date(spelling) == f"2021-{day}"

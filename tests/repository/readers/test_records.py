@@ -4,12 +4,15 @@ import csv
 import io
 import json
 import random
+from dataclasses import replace
 
 import pytest
 
-from repository.documents import Document, Skipped
+from repository.documents import Document, Skipped, Zone
 from repository.errors import UnreadableError
-from repository.readers.records import as_record
+from repository.readers.exported import as_record
+from repository.readers.formats import read_file
+from repository.readers.raw import Share
 
 SHEET = 'id,title,text\n1,Cafè,"Obre a les nou, després de la reunió"\n2,Moss,"It grows\non ""stones"""\n'
 EXPECTED = [("1", "Cafè", "Obre a les nou, després de la reunió"), ("2", "Moss", 'It grows\non "stones"')]
@@ -90,8 +93,8 @@ def test_arrays_and_lines_are_read_under_either_name(read, name):
 def test_the_order_of_day_and_month_comes_from_the_file_or_is_reported(read):
     assert read("a.csv", "text,date\na,01/02/2024\nb,25/02/2024\n")[0].date == "2024-02-01"
     assert read("a.csv", "text,date\na,01/02/2024\nb,02/25/2024\n")[0].date == "2024-01-02"
-    invalidate, first, second = read("a.csv", "text,date\na,01/02/2024\nb,03/02/2024\n")
-    assert "01/02/2024 can be read two ways" in invalidate.reason
+    warning, first, second = read("a.csv", "text,date\na,01/02/2024\nb,03/02/2024\n")
+    assert "01/02/2024 can be read two ways" in warning.reason
     assert (first.date, second.text) == ("", "b")
 
 
@@ -103,3 +106,95 @@ def test_an_export_comes_back_whole(read):
     assert read("a.jsonl", lines(*map(as_record, documents))) == documents
     (newer,) = read("a.jsonl", lines({**as_record(documents[0]), "alphacut": 99}))
     assert "newer" in newer.reason
+
+
+def test_an_export_keeps_fields_zones_and_marks_and_refuses_wrong_ones(read):
+    document = Document("a", "T", "one two", source="/x", fields={"author": ("Ann",)}, zones=(Zone(0, 3, "quoted"),))
+    document = replace(document, parent="p", numbered=True, uid="u", reader="mail 2", tags=("key",), note="Read it")
+    record = as_record(document)
+    assert read("a.jsonl", lines(record)) == [document]
+    assert read("a.jsonl", lines(record | {"text": "x"}))[0].zones == ()
+    for wrong in ({"fields": {"a": "b"}}, {"zones": [[0, 1, "x"]]}, {"zones": [["0", 1, "quoted"]]}, {"tags": ['"']}):
+        skipped, kept = read("a.jsonl", lines(record | wrong, record))
+        assert ("exported record" in skipped.reason, kept) == (True, document)
+    first = {"id": "a", "title": "T", "text": "x", "location": "/a", "source": "/", "html": "", "alphacut": 1}
+    assert read("a.jsonl", lines(first)) == [Document("a", "T", "x", "/a", "/")]
+
+
+def test_other_columns_become_fields(read):
+    record = {"id": 1, "text": "x", "Year": 2021, "From": {"name": "Ann", "city": "Vic"}, "type": "memo", "seen": True}
+    record |= {"tags": ["a", "b"], "metadata": {"shelf": 4}, "vector": [0.1, 0.2], "api_key": "k", "gap": None}
+    stated, counted = read("a.jsonl", lines(record, {"text": "y", "year": 3}))
+    assert (stated.date, stated.numbered, counted.date, counted.numbered) == ("2021-01-01", False, "", True)
+    assert stated.fields == {
+        "author": ("Ann",),
+        "from_city": ("Vic",),
+        "doc_type": ("memo",),
+        "seen": ("true",),
+        "keywords": ("a", "b"),
+        "shelf": ("4",),
+    }
+
+
+def test_a_login_in_a_url_is_never_kept(read):
+    url = "https://me:hunter2@example.org/x"
+    exported = as_record(Document(url, "T", "x", url, "/y"))
+    found = read("a.jsonl", lines({"id": url, "url": url, "text": f"See {url}", "mirror": url}, exported))
+    assert "hunter2" not in repr(found)
+    assert [document.location for document in found] == ["https://example.org/x"] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.csv", "name,url,username,password,note\nShop,https://example.org,me,hunter2,mine\n"),
+        ("a.csv", '"url","username","password"\n"https://example.org","me","hunter2"\n'),
+        ("a.csv", "Titel;Notes;Passwort\nShop;mine;hunter2\n"),
+        ("a.json", json.dumps({"items": [{"name": "Shop", "notes": "mine", "login": {"password": "hunter2"}}]})),
+        ("a.jsonl", lines({"title": "Shop", "notes": "mine", "login_password": "hunter2"})),
+    ],
+)
+def test_a_password_export_is_left_out_unless_it_is_named(read, tmp_path, name, data):
+    assert [each.kind for each in read(name, data)] == ["secret"]
+    if "mine" in data:
+        (document,) = read_file(tmp_path / name, named=True)
+        assert document.text == "mine"
+        assert "hunter2" not in repr(document)
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+def test_two_stray_quotes_join_no_rows(read, separator):
+    texts = ['"Wait she said', "plain", 'a nail of 3"', "last"]
+    sheet = "".join(f"{number}{separator}{text}\n" for number, text in enumerate(texts))
+    assert [document.text for document in read("a.csv", f"id{separator}text\n{sheet}")] == texts
+
+
+@pytest.mark.parametrize(
+    "bad", ['{"text": "a "b" c"}', '{"text": ' + "[" * 5000 + "]" * 5000 + "}"], ids=["quote", "deep"]
+)
+def test_a_bad_record_in_a_list_loses_only_itself(read, bad):
+    first, skipped, last = read("a.json", f'{{"rows": [{{"text": "one"}}, {bad}, {{"text": "three"}}]}}')
+    assert (first.text, last.id, last.text) == ("one", "3", "three")
+    assert skipped.location.endswith("record 2")
+
+
+def test_a_list_that_is_cut_short_keeps_its_whole_records(read):
+    first, skipped = read("a.json", '[{"text": "one"}, {"text": "tw')
+    assert (first.text, "not valid JSON" in skipped.reason) == ("one", True)
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "INBOX", "a.json"])
+def test_the_shares_of_a_file_add_up_to_it(read, tmp_path, name):
+    chance = random.Random(0)
+    rows = [(chance.choice(["", "7", str(n)]), chance.choice(["", "a", "b"]), "01/02/2024") for n in range(500)]
+    records = [dict(zip(("id", "text", "date"), row, strict=True)) for row in rows]
+    data = {
+        "a.jsonl": lines(*records),
+        "a.json": json.dumps(records),
+        "a.csv": "id,text,date\n" + "".join(",".join(row) + "\n" for row in rows),
+        "INBOX": "".join(f"From a Sun Mar 14 10:00:00 2021\nFrom: a\nSubject: s\n\n{row[1]}\n" for row in rows),
+    }
+    whole = read(name, data[name])
+    shares = [list(read_file(tmp_path / name, share=Share(worker, 3))) for worker in range(3)]
+    assert sorted(repr(each) for share in shares for each in share) == sorted(map(repr, whole))
+    assert all(shares) == (name != "a.json")
