@@ -24,7 +24,8 @@ _AXES, _MAX_AXES = 16, 64
 _OWN_SHARE = 0.25  # of a point's place; the rest is its neighbours'
 _PASSAGES = 4
 _STREAMED_WORDS = 100  # from the start of each document past those that a result set holds
-_NEIGHBOURS_BY_DOCUMENTS = {10: 8, 40: 10, 100: 12, 400: 16, 1000: 16, SAMPLE: 30}  # interpolated
+_NEIGHBOURS_BY_DOCUMENTS = {10: 8, 40: 10, 100: 12, 400: 16, 1000: 16, SAMPLE: 36}  # interpolated
+_WITH_TOPICS = 0.8  # of those: each link is then surer, and fewer of them give finer groups
 
 
 class TextSpace(Space):
@@ -79,6 +80,7 @@ class TextSpace(Space):
 
     def _neighbourhoods(self) -> Neighbourhoods:
         count = np.interp(self.duplicates.sampled, *zip(*_NEIGHBOURS_BY_DOCUMENTS.items(), strict=True))
+        count *= _WITH_TOPICS if self.describer.background.term_vectors.size else 1
         return neighbourhoods(inner_products(self.sample), round(count))
 
     def likeness(self) -> np.ndarray:
