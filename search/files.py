@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from repository.documents import Document, Skipped
@@ -20,21 +22,19 @@ from repository.sources.changes import by_kind
 from repository.sources.file_items import Task
 from repository.sources.reading import read_files
 from repository.sources.walk import Unlisted, walk
-from search.inputs import Contents, Request, check_size, read_input
-from search.query.parser import loose
-from search.query.result_set import ResultSet, results_of_documents
-from search.tables import results_of_table
+from search.inputs import WORKBOOKS, Contents, Request, check_size, read_input
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # these load NumPy, which is left until the workers have started
     from repository.readers.table import Table
+    from search.query.result_set import ResultSet
 
     _Data = Contents | Table | UnreadableError
 
-_DATA_FORMATS = ("json", "jsonl", "delimited", "npy", "text")
+_DATA_FORMATS = ("json", "jsonl", "delimited", "npy", "text", *WORKBOOKS)
 _NOTED_SKIPS = 5
 
 
-def results_of_files(path: Path, text_column: str | None = None) -> ResultSet:
+def results_of_files(path: Path, text_column: str | None = None) -> "ResultSet":
     """The one answer of a file or folder."""
     [(_, results)] = results_of_paths([path], text_column)
     return results
@@ -42,7 +42,7 @@ def results_of_files(path: Path, text_column: str | None = None) -> ResultSet:
 
 def results_of_paths(
     paths: Sequence[Path], text_column: str | None = None, progress: Progress = SILENT, *, together: bool = False
-) -> Iterator[tuple[str, ResultSet]]:
+) -> Iterator[tuple[str, "ResultSet"]]:
     """Yields each answer with a name for it, in the order given. What is skipped goes in an answer's notes.
 
     A result list, a file of records or a table is an answer by itself, unless all are to be read `together`. All other
@@ -50,6 +50,7 @@ def results_of_paths(
     """
     if not together and (missing := next((path for path in paths if not os.path.lexists(path)), None)):
         raise UnreadableError(f"{missing}: no such file or directory")
+    Thread(target=import_module, args=["search.query.result_set"]).start()  # takes as long as a worker's start
     data = {} if together else _read_data(list(filter(_may_be_data, paths)), text_column, len(paths) == 1)
     joint = list(dict.fromkeys(path for path in paths if path not in data or _is_documents(path, data[path])))
     named = set(joint)
@@ -79,7 +80,7 @@ def _is_documents(path: Path, read: "_Data") -> bool:
     """A data file that fails is an error. Any other is one of the documents that were skipped."""
     if isinstance(read, UnreadableError):
         format = BY_SUFFIX.get(suffix_of(path.name))
-        return format is None or format.name == "text"
+        return format is None or format.name in ("text", *WORKBOOKS)
     return isinstance(read, Contents) and not read.is_answer
 
 
@@ -101,7 +102,9 @@ def _piped(path: Path) -> bytes:
         raise UnreadableError(f"{path}: {str(getattr(error, 'strerror', error)).lower()}") from error
 
 
-def _answer(path: Path, read: "_Data") -> ResultSet:
+def _answer(path: Path, read: "_Data") -> "ResultSet":
+    from search.tables import results_of_table
+
     try:
         if isinstance(read, UnreadableError):
             raise read
@@ -138,7 +141,10 @@ def _read_documents(
     return list(chain.from_iterable(found.values()))
 
 
-def _results(found: Sequence[Document | Skipped], query: str = "") -> ResultSet:
+def _results(found: Sequence[Document | Skipped], query: str = "") -> "ResultSet":
+    from search.query.parser import loose
+    from search.query.result_set import results_of_documents
+
     ids, documents = Ids(), []
     for document in (each for each in found if isinstance(each, Document)):
         name = ids.unique(document.id)

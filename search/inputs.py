@@ -1,6 +1,7 @@
 """Tells what a file that `cluster` is given holds: a result list, records, a table, or documents. Runs in a worker."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -19,6 +20,7 @@ if TYPE_CHECKING:  # it loads NumPy, which documents do without
 
 MAX_CHARACTERS = 500_000_000
 """Of all the documents of one answer: they are held in memory."""
+WORKBOOKS = ("xls", "xlsx", "ods")
 _PROSE_WORDS = 8
 
 
@@ -49,14 +51,15 @@ def read_input(request: Request) -> "Contents | Table":
             from repository.readers.npy import read_array
 
             return read_array(raw.stream)
-        if reader == "text":  # one text makes no groups, so a .txt, a .data or a pipe is tried as data
-            try:
-                if data := _data_in_text(raw):
-                    return data
-            except UnreadableError:
-                if request.is_alone:
-                    raise
-        return Contents(_within_limit(formats.read(reader, raw)), is_answer=reader == "jsonl")
+        # These may be data or a document. One document makes no groups, so alone they must be sound as data.
+        with nullcontext() if request.is_alone else suppress(UnreadableError):
+            if reader == "text" and (data := _data_in_text(raw)):
+                return data
+            if reader in WORKBOOKS and (table := _table_in_workbook(raw)):
+                return table
+        found = _within_limit(formats.read(reader, raw))
+        has_records = any(isinstance(each, Document) and each.type == "record" for each in found)
+        return Contents(found, is_answer=has_records and reader in ("jsonl", *WORKBOOKS))
 
 
 def check_size(characters: int) -> None:
@@ -93,6 +96,23 @@ def _sheet(raw: RawDocument) -> "Contents | Table":
     return read_table(separator, chain(top, rows))
 
 
+def _table_in_workbook(raw: RawDocument) -> "Table | None":
+    """The fullest sheet, if it is a table of numbers."""
+    from repository.readers import workbook
+    from repository.readers.table import read_table
+
+    sheet, others = workbook.main_sheet(raw)
+    if not sheet or raw.text_column or not _has_numbers(top := sheet.rows[: delimited.TOP_ROWS]) or _holds_records(top):
+        return None
+    table = read_table(",", iter(sheet.rows))
+    note = f'Only the sheet "{sheet.name}" is grouped, not: {", ".join(others)}.'
+    return replace(table, notes=(*table.notes, note)) if others else table
+
+
+def _has_numbers(top: list[delimited.Row]) -> bool:
+    return 2 * sum(any(number(cell) is not None for cell in row.cells) for row in top) > len(top)
+
+
 def _holds_records(top: list[delimited.Row]) -> bool:
     """Whether the sheet has a text column. Brief remarks beside several columns of numbers are not one."""
     if (found := delimited.header_with_text(top, None)) is None:
@@ -113,6 +133,6 @@ def _data_in_text(raw: RawDocument) -> "Contents | Table | None":
         return _result_list(raw)
     top = list(islice(delimited.sheet(raw)[1], delimited.TOP_ROWS))
     width = delimited.usual_width(top)
-    even = [row.cells for row in top if len(row.cells) == width]
-    is_table = len(even) > max(2, len(top) / 2) and 2 * sum(any(map(number, cells)) for cells in even) > len(even)
+    even = [row for row in top if len(row.cells) == width]
+    is_table = len(even) > max(2, len(top) / 2) and _has_numbers(even)
     return _sheet(raw) if raw.text_column or is_table or (width > 1 and _holds_records(top)) else None
