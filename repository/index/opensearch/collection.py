@@ -70,8 +70,13 @@ class RemoteCollection:
         self._cluster = Cluster(link.urls, link.index)
         self._database = open_store(folder, progress)
 
-    @cached_property
+    @property
     def _index(self) -> RemoteIndex:
+        self._check_still_there()
+        return self._opened_index
+
+    @cached_property
+    def _opened_index(self) -> RemoteIndex:
         index = open_index(self._cluster, self._link, self._progress)
         drop_outdated_cache(self._folder, partial(self._revision, index))
         with suppress(CannotWrite):  # then no mark can be made either
@@ -88,11 +93,9 @@ class RemoteCollection:
         return current_cache(self._folder, self.revision())
 
     def revision(self) -> str:
-        self._check_still_there()
         return self._revision(self._index)
 
     def match(self, query: Query, limit: int | None) -> Matches:
-        self._check_still_there()
         translator, optional = self._index.translator(), count_optional(query)
         while True:
             try:
@@ -133,12 +136,10 @@ class RemoteCollection:
         return self._counts([Phrase((word,)) for word in words])
 
     def suggest(self, word: str) -> str | None:
-        for edits in (1, 2):
-            words = sorted(self._index.close_words(word, edits))
-            counts = self._counts([Phrase((each,), as_typed=True) for each in words])
-            if any(counts):
-                return words[counts.index(max(counts))]
-        return None
+        from repository.index.spelling import likeliest, max_slips
+
+        near = self._index.close_words(word, max_slips(word)) if max_slips(word) else ()
+        return likeliest(word, near, lambda words: self._counts([Phrase((w,), as_typed=True) for w in words]))
 
     def close(self) -> None:
         self._cluster.close()

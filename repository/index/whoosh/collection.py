@@ -94,9 +94,13 @@ class LocalCollection:
         return self._ask(lambda index: list(map(index.document_frequency, words)))
 
     def suggest(self, word: str) -> str | None:
-        from repository.index.whoosh.spelling import closest_word
+        from repository.index.spelling import likeliest, max_slips
 
-        return self._ask(lambda index: closest_word(index, word))
+        def closest(index: Snapshot) -> str | None:
+            near = index.close_words(word, max_slips(word))
+            return likeliest(word, near, lambda words: [index.document_frequency(w, as_typed=True) for w in words])
+
+        return self._ask(closest) if max_slips(word) else None
 
     def close(self) -> None:
         with self._lock:

@@ -52,6 +52,10 @@ class Snapshot:
     def document_frequency(self, word: str, *, as_typed: bool = False) -> int:
         return self._weighting.document_frequency(Phrase((word,), as_typed=as_typed))
 
+    def close_words(self, word: str, slips: int) -> set[str]:
+        """The words within some slips of one. A slip is seldom in the first letter, so that is tried last."""
+        return self._words_within(word, slips, {word[0], word[1]}) or self._words_within(word, 1, {""})
+
     def words(self, numbers: Sequence[int]) -> dict[int, bytes]:
         """`Entry.words` for each of the documents that is indexed and live, by number."""
         wanted, found = np.array(numbers, np.int64), {}
@@ -61,3 +65,12 @@ class Snapshot:
             if len(docs):
                 found.update(zip(data.numbers[docs].tolist(), data.document_words(docs), strict=True))
         return found
+
+    def _words_within(self, word: str, slips: int, prefixes: set[str]) -> set[str]:
+        from rapidfuzz import distance, process
+
+        lists = (data.words.terms(data.words.starting(prefix)) for data in self.segments for prefix in prefixes)
+        near = (
+            process.extract(word, own, scorer=distance.OSA.distance, score_cutoff=slips, limit=None) for own in lists
+        )
+        return {other for found in near for other, _, _ in found} - {word}
