@@ -9,7 +9,7 @@ _PLACEHOLDER_TITLE = re.compile(
     r"|^(?:title|abstract|introduction|unknown|powerpoint[- ]\w+|\w+ (?:de )?powerpoint)$"
     r"|^(?:slide|folie|diapositiv[ae]|document|presentation|book|sheet|page) ?\d*$"
     r"|\btemplate(?:$| for\b| -)|\.(?:doc|ppt|xls)x?$|\.(?:dvi|tex|pdf|e?ps|fig|indd|qx[dp]|od[tps]|rtf|txt|fm|cdr)$"
-    r"|^(?:\w:\\|/|pii:|doi:)|^[\W\d_]*$"
+    r"|^(?:\w:\\|/|pii:|doi:)|^[\W\d_]*$|^\S+_\S+$"
 )
 _PLACEHOLDER_AUTHOR = re.compile(r"(?i)(?:\w+ )?(?:office )?user|admin(?:istrator)?|owner|unknown|author|[\W\d_]*")
 

@@ -15,13 +15,14 @@ from repository.documents import PAGE_BREAK, Document, Skipped
 from repository.errors import UnreadableError
 from repository.readers import pdf_extras, pdf_pages
 from repository.readers.dates import iso_date
-from repository.readers.front_page import choose_title, printed_date, printed_doi
+from repository.readers.front_page import choose_title, printed_authors, printed_doi
 from repository.readers.members import read_member
 from repository.readers.metadata import stated
 from repository.readers.ocr import Ocr
 from repository.readers.pdf_pages import Line
 from repository.readers.pdf_text import is_garbled, is_noisy, mend
 from repository.readers.pdf_zones import pdf_zones
+from repository.readers.printed_date import printed_date
 from repository.readers.raw import MAX_BYTES, RawDocument, too_large
 
 logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it warns of each XFA form
@@ -29,6 +30,7 @@ logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it warns of each XFA f
 _PDFIUM = threading.Lock()  # the library is not safe for threads, even on different files
 _MAX_NAMED_PAGES = 5
 _FRONT_PAGES = 2
+_PAPER = re.compile(r"(?im)^(?:abstract\b|(?:\d+\.? )?references$)")
 _SCANNED, _GARBLED = "needs OCR: no text layer", "needs OCR: a garbled text layer"
 
 
@@ -159,14 +161,12 @@ def _named(pages: list[_Page], fault: str) -> str:
 def _document(raw: RawDocument, pages: list[_Page], properties: dict[str, str]) -> Document:
     texts = mend(["\n".join([page.text, *page.notes]).strip() for page in pages])
     front = next((number for number, page in enumerate(pages) if page.lines), 0)
-    opening = "\n".join(texts[front : front + _FRONT_PAGES])
     created = iso_date(properties["CreationDate"].removeprefix("D:")[:8])
     metadata = stated("", created, [properties["Author"]], [properties["Keywords"]], properties["Subject"])
-    title = choose_title(properties["Title"], pages[front].lines, opening)
+    title = choose_title(properties["Title"], pages[front].lines, texts[front])
     fields = {**metadata.fields, "doi": [printed_doi(texts[front])]}
-    if re.search(r"(?im)^abstract\b", opening):  # a paper names its authors, and its metadata often its typesetter
-        printed = set(re.findall(r"\w+", opening.lower()))
-        fields["author"] = [name for name in fields["author"] if printed.intersection(name.lower().split())]
+    if any(map(_PAPER.search, (texts[front], *texts[-3:]))):
+        fields["author"] = printed_authors(fields["author"], "\n".join(texts[front : front + _FRONT_PAGES]))
     text = PAGE_BREAK.join(texts)
-    date = printed_date(texts[front], created) or created
+    date = printed_date(texts[front], "".join(texts[front + 1 : front + 2]), created) or created
     return raw.document("pdf", title, text, date, fields=fields, zones=pdf_zones(text, title))

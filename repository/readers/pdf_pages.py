@@ -17,6 +17,7 @@ _ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _ACCENTS_BELOW = "¸˛"
 _MAX_ACCENTS = 500  # on a page: each takes a search of the page
 _FULL_HEIGHT = re.compile(r"[^\W\d_acegijmnopqrstuvwxyzfJQ]")
+_SHORT, _SHORT_SHARE = re.compile("[acemnorsuvwxz]"), 0.72
 _MEASURED_LINES, _MEASURED_LETTERS = 80, 12
 
 _MAX_STAMP = 200  # characters, as of "Downloaded from…" on a scanned page
@@ -84,13 +85,15 @@ def measured_lines(layer: pypdfium2.PdfTextPage) -> list[Line]:
     for number, ((start, end), words) in enumerate(zip(spans, filter(None, mended), strict=False)):
         if _MEASURED_LINES <= number < len(spans) - _MEASURED_LINES:
             continue
-        letters = [found.start() for found in _FULL_HEIGHT.finditer(text, start, end)]
+        letters, scale = [found.start() for found in _FULL_HEIGHT.finditer(text, start, end)], 1.0
+        if not letters:
+            letters, scale = [found.start() for found in _SHORT.finditer(text, start, end)], 1 / _SHORT_SHARE
         heights = []
         for position in letters[:: len(letters) // _MEASURED_LETTERS + 1]:
             index = pdfium.FPDFText_GetCharIndexFromTextIndex(layer, position)
             if index >= 0 and abs(math.sin(pdfium.FPDFText_GetCharAngle(layer, index))) < 0.5:
                 _, bottom, _, top = layer.get_charbox(index)
-                heights.append(top - bottom)
+                heights.append((top - bottom) * scale)
         lines.append(Line(words.removesuffix("\r"), statistics.median_high(heights) if heights else 0))
     return lines
 

@@ -51,9 +51,12 @@ def mend(pages: list[str]) -> list[str]:
 
 
 def _with_plain_letters(text: str) -> str:
-    text = _LIGATURE.sub(lambda found: _LIGATURES[found[0]], text.replace("\r\n", "\n"))
+    text = text.replace("\r\n", "\n")
+    if text.count("\r") > text.count("c"):  # old versions of Ghostscript took the c of a bitmap font for a return
+        text = text.replace("\r", "c")
+    text = _LIGATURE.sub(lambda found: _LIGATURES[found[0]], text)
     text = _SMALL_CAPITAL.sub(lambda found: chr(ord(found[0]) & 0xFF).upper(), text)
-    text = _LINE_END_HYPHEN.sub(_HYPHEN, text).replace("\xad\n", "").replace("\xad", "")
+    text = _LINE_END_HYPHEN.sub(_HYPHEN, text).replace("\xad\n", "").replace("\xad", "").replace("\xa0", " ")
     return storable(_CONTROL.sub(" ", text)).replace(" \n", "\n")
 
 

@@ -22,6 +22,7 @@ def test_pages_are_parted_and_broken_words_joined(read):
     [
         ("a well\ufffeknown and well-known ex\ufffeample", "a well-known and well-known example"),
         ("data\ufffebase: data, base, database", "database: data, base, database"),
+        ("Fun\rtional S\rheme", "Functional Scheme"),
         ("anti\ufffeCorn SHA\ufffe256", "anti-Corn SHA-256"),
         ("Uni\x0ced e\x0bort \x1dow\r\nx \x0b y", "Unified effort flow\nx   y"),
     ],
