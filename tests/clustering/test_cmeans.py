@@ -66,7 +66,9 @@ def test_identical_points_make_one_group(value):
 def test_hubert_gamma_prefers_the_true_groups():
     labels = np.arange(120) % 6
     rows = np.eye(3)[labels % 3]
-    scores = hubert_gamma(rows, labels, np.array([[0, 1, 2, 0, 1, 2], [0, 0, 1, 0, 0, 1], range(6), [0, 0, 0, 1, 1, 1]]))
+    scores = hubert_gamma(
+        rows, labels, np.array([[0, 1, 2, 0, 1, 2], [0, 0, 1, 0, 0, 1], range(6), [0, 0, 0, 1, 1, 1]])
+    )
     assert scores.argmax() == 0
     assert scores[0] == pytest.approx(hubert_gamma(rows, labels % 3)[0])
 
