@@ -11,13 +11,13 @@ from repository.documents import Document, Entry
 from repository.queries import EVERYTHING, And, Maybe, Not, OneOf, Phrase, Query
 
 FEEDBACK_DOCUMENTS = 5
-_FEEDBACK_TERMS = 20
+_FEEDBACK_TERMS = 15
 _FEEDBACK_CHARACTERS = 3_000
 _LIKE_TERMS = 25
 _LIKE_CHARACTERS = 100_000
 _MAX_ALIKE, _MIN_ALIKE = 100, 10
 _MIN_LIKENESS = 0.2  # of the best score, past the first few
-_CANDIDATES_PER_TERM = 4  # whose document frequencies are looked up
+_CANDIDATES_PER_TERM = 3  # whose document frequencies are looked up
 _TITLE_COUNT = 2
 
 

@@ -1,6 +1,6 @@
 """Finds where the phrases of a query stand in analysed text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -22,14 +22,14 @@ def hits(document: Document, query: Query) -> list[Span]:
     """The offsets of the hits in the document's text, in order and apart."""
     if not (phrases := text_phrases(query)):
         return []
-    spans = []
+    spans: list[Span] = []
     for start, end in pieces(document.text, BATCH_CHARACTERS):
         piece = Document("", "", document.text[start : end + _OVERLAP], language=document.language)
         analysis = analyse([piece])
         for firsts, lasts in find_phrases([piece], analysis, phrases):
             own = np.stack((analysis.tokens.starts[firsts], analysis.tokens.ends[lasts])) + start - 1
-            spans.append(own[:, own[0] < end])
-    return merged_spans(*np.concatenate(spans, axis=1))
+            spans += zip(*own[:, own[0] < end].tolist(), strict=True)
+    return merged_spans(spans)
 
 
 def text_phrases(query: Query) -> list[Phrase]:
@@ -62,14 +62,15 @@ def runs(firsts: np.ndarray, length: int, bounds: np.ndarray) -> np.ndarray:
     return firsts[firsts + length <= bounds[np.searchsorted(bounds, firsts, "right")]]
 
 
-def merged_spans(starts: np.ndarray, ends: np.ndarray) -> list[Span]:
+def merged_spans(spans: Iterable[Span]) -> list[Span]:
     """The spans in order, with those that touch or overlap joined."""
-    if not len(starts):
-        return []
-    order = np.argsort(starts, kind="stable")
-    starts, ends = starts[order], np.maximum.accumulate(ends[order])
-    breaks = np.flatnonzero(starts[1:] > ends[:-1])
-    return list(zip(starts[np.append(0, breaks + 1)].tolist(), ends[np.append(breaks, -1)].tolist(), strict=True))
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(merged[-1][1], end)
+        else:
+            merged.append((start, end))
+    return merged
 
 
 class _Vocabulary:

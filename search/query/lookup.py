@@ -36,7 +36,7 @@ def look_up(
     parsed = parse_query(text, scope, prefix_last=prefix_last)
     clauses, corrected = (parsed.clauses, None) if exact else _forgiven(collection, parsed, scope, prefix_last)
     ranker = Ranker(collection, clauses, not exact, complete or limit is None, newest=sort == "date")
-    ranking = ranker.rank(None if scope.thread else limit)
+    ranking = ranker.rank(None if scope.thread else limit, with_feedback=not prefix_last)
     missing = ranker.missing(ranking.keys[len(ranking.keys) - ranking.partial :])
 
     entries = held_entries(collection, ranking.keys)
@@ -55,6 +55,7 @@ def look_up(
         [score[entry.key] for entry in entries],
         notes=(*parsed.notes, *_notes(ranking, corrected)),
         corrected=corrected,
+        held_back=ranking.held_back,
         missing={entry.key: missing[entry.key] for entry in entries[-ranking.partial :] if entry.key in missing},
     )
     if entries:
@@ -83,9 +84,7 @@ def _notes(ranking: Ranking, corrected: str | None) -> list[str]:
     if ranking.partial and not ranking.total:
         notes.append("No document has all of the words.")
     if ranking.held_back:
-        notes.append(
-            f"Left out: {ranking.held_back:,} that match only in a menu, a footer or the like. A limit of 0 has all."
-        )
+        notes.append(f"Left out {ranking.held_back:,} that match only in a menu, a footer or the like.")
     return notes
 
 

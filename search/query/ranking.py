@@ -47,9 +47,9 @@ class Ranker:
     newest: bool
     """Whether the limit keeps the newest of the full matches, and not the best. They are not put in order here."""
 
-    def rank(self, limit: int | None) -> Ranking:
+    def rank(self, limit: int | None, with_feedback: bool) -> Ranking:
         bonuses = signals(self.clauses)
-        if len(self.clauses.required) >= _MIN_FEEDBACK_TERMS:
+        if with_feedback and len(self.clauses.required) >= _MIN_FEEDBACK_TERMS:
             first = replace(self, newest=False)._tiers(bonuses, FEEDBACK_DOCUMENTS)
             weight = _FEEDBACK_WEIGHT * len(self.clauses.required)
             bonuses += feedback(self.collection, first.keys, weight)

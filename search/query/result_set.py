@@ -42,6 +42,8 @@ class ResultSet:
     """The query that was searched in place of the typed one."""
     missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The words that each partial match lacks, by its entry's key. Partial matches come after the full ones."""
+    held_back: int = 0
+    """How many full matches were left out for matching only in their boilerplate."""
 
     def __len__(self) -> int:
         return len(self.entries)

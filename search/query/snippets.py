@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -104,7 +104,7 @@ def _in_regions(documents: Sequence[Document], regions: dict[int, Span], phrases
     filled = np.cumsum([end - start for start, end in regions.values()]) // BATCH_CHARACTERS
     for first, last in pairwise([*np.unique(filled, return_index=True)[1].tolist(), len(indices)]):
         batch = indices[first:last]
-        parts = [replace(excerpt(documents[at], *regions[at]), title="", title_zones=()) for at in batch]
+        parts = [_region(documents[at], *regions[at]) for at in batch]
         analysis = analyse(parts)
         spans = find_phrases(parts, analysis, phrases)
         firsts, lasts = np.unique(np.hstack(spans), axis=1)
@@ -113,6 +113,12 @@ def _in_regions(documents: Sequence[Document], regions: dict[int, Span], phrases
             at = batch[number]
             found[at] = _around(documents[at], regions[at][0] - 1, analysis, number, word, firsts, lasts)
     return found
+
+
+def _region(document: Document, start: int, end: int) -> Document:
+    """A span of its text, with its zones and without its title."""
+    part = excerpt(document, start, end)
+    return Document("", "", part.text, language=part.language, zones=part.zones)
 
 
 def _best_hits(flags: np.ndarray, bounds: np.ndarray, candidates: list[tuple[Phrase, np.ndarray]]) -> dict[int, int]:
@@ -138,18 +144,18 @@ def _around(
     """The snippet at a word of one analysed region. `shift` turns the region's offsets into the document's."""
     text, tokens = document.text, analysis.tokens
     begin, end = max(tokens.bounds[number], word - _LEAD), min(tokens.bounds[number + 1], word + _LENGTH)
-    is_boilerplate = analysis.words["flags"][begin:end] & BOILERPLATE > 0
-    for edge in (np.flatnonzero(is_boilerplate > is_boilerplate[word - begin]) + begin).tolist():
-        begin, end = (edge + 1, end) if edge < word else (begin, min(end, edge))
     starts, ends = tokens.starts[begin:end] + shift, tokens.ends[begin:end] + shift
     offset = int(starts[word - begin])
-    first = int(starts.searchsorted(offset - _LEAD))
-    last = max(word - begin, int(ends.searchsorted(starts[first] + _LENGTH, "right")) - 1)
+    is_boilerplate = analysis.words["flags"][begin:end] & BOILERPLATE > 0
+    edges = np.flatnonzero(is_boilerplate <= is_boilerplate[word - begin])  # it neither starts nor ends in a menu
+    first = int(edges[starts[edges].searchsorted(offset - _LEAD)])
+    last = max(word - begin, int(edges[max(0, ends[edges].searchsorted(starts[first] + _LENGTH, "right") - 1)]))
     low, high = int(starts[first]), int(min(ends[last], starts[first] + 2 * _LENGTH))
     shown = slice(*firsts.searchsorted((begin + first, begin + last + 1)))
     hit_ends = np.minimum(ends[np.minimum(lasts[shown] - begin, last)], high)
 
-    line, marked = marked_line(text, low, high, merged_spans(starts[firsts[shown] - begin], hit_ends))
+    spans = zip(starts[firsts[shown] - begin].tolist(), hit_ends.tolist(), strict=True)
+    line, marked = marked_line(text, low, high, merged_spans(spans))
     return Snippet(line, marked, offset, *place_at(document, offset))
 
 

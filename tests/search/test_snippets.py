@@ -72,7 +72,7 @@ def test_random_documents_have_hits_exactly_when_they_match():
     chance = random.Random(0)
     documents = [random_document(chance, str(number)) for number in range(40)]
     entries = results_of_documents(documents).entries
-    for query in (random_query(chance, 0) for _ in range(60)):
+    for query in (random_query(chance, documents, 0) for _ in range(60)):
         if isinstance(query, Phrase) and not query.in_title:
             for document, snippet in zip(documents, snippets(documents, query, entries), strict=True):
                 assert bool(snippet.hits) == matches(query, Document("", "", document.text, language=document.language))

@@ -64,6 +64,8 @@ def search(
         opened = open_collection(collection, progress=progress)
     with closing(opened):
         results = look_up(opened, text, limit, exact=exact, sort=sort, complete=as_list or locations)
+        if results.held_back:
+            results = replace(results, notes=(*results.notes, "--limit 0 shows them too."))
         if locations:
             show_locations(results, "\0" if null else "\n")
         elif as_list:

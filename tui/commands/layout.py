@@ -14,19 +14,22 @@ from repository.counting import counted
 from repository.documents import Entry
 from repository.store.marks import Mark
 from search.facets import Facet
+from search.groups import Group, labels_among
 from search.people import byline, display_name, is_people_field
 from search.query.result_reader import ResultReader
+from search.query.result_set import ResultSet
 from search.query.snippets import Snippet
 from search.report import snippets_of
+from search.threads import thread_keys
 from tui.plain import line, plain
 
 if TYPE_CHECKING:
     from search.exploration import Exploration
-    from search.groups import Group
 
-_HITS_PER_GROUP = 3
+_HITS_PER_GROUP, _CANDIDATES = 3, 12
 _FACET_VALUES, _FACET_VALUES_PER_GROUP = 10, 3
 _COPIES_NAMED = 2
+_DATES_COMPARED = 50
 _INDENT = "    "
 
 
@@ -40,7 +43,7 @@ def group_lines(exploration: "Exploration", depth: int, facets: Sequence[Facet])
         lines += [Text(), *_group(exploration, group, max(depth, 2 * (group is exploration.dominant)), facets)]
     if len(exploration.outliers):
         lines += [Text(), Text.assemble(("Outliers", "bold"), f" ({len(exploration.outliers):,})")]
-        shown = _distinct(exploration, exploration.outliers)
+        shown = _varied(exploration, exploration.outliers)
         lines += [Text.assemble(2 * _INDENT, hit) for hit in _hits(exploration.reader, shown)]
     return lines
 
@@ -62,7 +65,7 @@ def list_lines(reader: ResultReader, originals: np.ndarray, facets: Sequence[Fac
             Text.assemble(
                 f"{rank:>3}. ", (line(entry.title or entry.id), "bold cyan"), _lacking(results.lacks(index)), tags
             ),
-            Text.assemble("     ", _about(entry, snippet)),
+            Text.assemble("     ", _about(results, index, snippet)),
             Text.assemble("     ", marked),
         ]
         if mark.note:
@@ -73,7 +76,7 @@ def list_lines(reader: ResultReader, originals: np.ndarray, facets: Sequence[Fac
     return lines
 
 
-def _group(exploration: "Exploration", group: "Group", depth: int, facets: Sequence[Facet]) -> Iterator[Text]:
+def _group(exploration: "Exploration", group: Group, depth: int, facets: Sequence[Facet]) -> Iterator[Text]:
     indent = _INDENT * (len(group.lineage) - 1)
     cell = f"  cell {group.position[0]},{group.position[1]}" if group.grid else ""
     terms = ", ".join(map(line, group.terms))
@@ -95,19 +98,24 @@ def _group(exploration: "Exploration", group: "Group", depth: int, facets: Seque
             yield Text.assemble(f"{indent}  {membership[index]:.2f}  ", hit)
 
 
-def _best_members(exploration: "Exploration", group: "Group") -> list[int]:
-    """Its best-ranked hits, those that belong more to another group last. With no ranking, its most typical members."""
+def _best_members(exploration: "Exploration", group: Group) -> list[int]:
+    """Its best-ranked hits, those that belong more to a sibling last. With no ranking, its most typical members."""
     results = exploration.results
     if not (results.query.strip() and any(results.scores)):
         return list(group.typical)
-    is_at_home = exploration.labels[group.members] == exploration.groups.index(group.lineage[0])
-    return _distinct(exploration, group.members[np.lexsort((group.members, ~is_at_home))])
+    siblings = exploration.children(group.parent) if group.parent else exploration.groups
+    strongest = labels_among(siblings, len(results))[group.members]
+    is_elsewhere = strongest != [each.key for each in siblings].index(group.key)
+    return _varied(exploration, group.members[np.lexsort((group.members, is_elsewhere))])
 
 
-def _distinct(exploration: "Exploration", indices: np.ndarray) -> list[int]:
-    """The first few of some documents that are no duplicates of each other."""
+def _varied(exploration: "Exploration", indices: np.ndarray) -> list[int]:
+    """The first few of some documents: no duplicates, and two of one conversation only if there are no others."""
     firsts = np.unique(exploration.originals[indices], return_index=True)[1]
-    return indices[np.sort(firsts)[:_HITS_PER_GROUP]].tolist()
+    candidates = indices[np.sort(firsts)[:_CANDIDATES]].tolist()
+    threads = thread_keys([exploration.results.entries[index] for index in candidates])
+    chosen = sorted(range(len(candidates)), key=lambda at: threads.index(threads[at]) < at)[:_HITS_PER_GROUP]
+    return [candidates[at] for at in sorted(chosen)]
 
 
 def _hits(reader: ResultReader, indices: list[int]) -> Iterator[Text]:
@@ -116,13 +124,21 @@ def _hits(reader: ResultReader, indices: list[int]) -> Iterator[Text]:
     for index, snippet in zip(indices, found, strict=True):
         entry = results.entries[index]
         title = Text.assemble(line(entry.title), _lacking(results.lacks(index)))
-        yield Text.assemble(title, "  " if title else "", _about(entry, snippet))
+        yield Text.assemble(title, "  " if title else "", _about(results, index, snippet))
 
 
-def _about(entry: Entry, snippet: Snippet) -> Text:
-    """Who wrote it and when, and where the hit is."""
+def _about(results: ResultSet, index: int, snippet: Snippet) -> Text:
+    """Who wrote it and when, and where the hit is. A date that many files all share is only when they were copied."""
+    entry, sample = results.entries[index], results.entries[:_DATES_COMPARED]
+    is_copy_date = (
+        entry.type not in ("email", "record")
+        and len(sample) > _HITS_PER_GROUP
+        and all(e.date == entry.date for e in sample)
+    )
     where = ", ".join(filter(None, (_where(entry), line(snippet.place))))
-    return Text(" · ".join(filter(None, (line(byline(entry.fields)), entry.date, where))), "dim")
+    return Text(
+        " · ".join(filter(None, (line(byline(entry.fields)), "" if is_copy_date else entry.date, where))), "dim"
+    )
 
 
 def _where(entry: Entry) -> str:
