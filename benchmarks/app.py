@@ -22,18 +22,20 @@ from search.options import Options
 from search.query.parser import parse
 from search.query.result_set import results_of_documents
 from tui.app.app import Alphacut
-from tui.app.explorer import Explorer
-from tui.app.sources import Source
+from tui.app.messages import Focus, Message, SelectNode, UseResults, UseTarget
+from tui.app.state.library import Target
 from tui.commands.main import tune_process
 from tui.settings import Settings
 
-FRAME = 0.033
-POSTS = Source("collection", "default")
+FRAME, LIST, GROUPS = 0.033, 0.1, 0.25  # seconds
+WORDS = "window", "government", "engine", "people", "space", "doctor", "season"
+POSTS = Target("collection", "default")
 
 
 class Timed(Alphacut):
     """Has no terminal, but does the work of turning each frame into escape sequences."""
 
+    clock: Callable[[], float] = time.process_time
     awaited: Callable[[], bool] = bool
     answered: asyncio.Future[float] | None = None
 
@@ -42,9 +44,9 @@ class Timed(Alphacut):
             renderable.render_segments(self.console)
             is_whole = not any(pane._is_due or pane._repaint_required for pane in self.explorer.panels.showing)
             if self.answered and not self.answered.done() and is_whole and self.awaited():
-                self.answered.set_result(time.process_time())
+                self.answered.set_result(self.clock())
 
-    async def commit(self) -> None:
+    async def settle(self) -> None:
         await asyncio.sleep(0.05)
         while self.state.jobs.running:
             await asyncio.sleep(0.01)
@@ -54,47 +56,78 @@ class Timed(Alphacut):
         """The time until a frame is made in which what `shown` gives has changed."""
         before = shown(self)
         self.awaited, self.answered = lambda: shown(self) != before, asyncio.get_running_loop().create_future()
-        start = time.process_time()
-        self.post_message(events.Key(key, None))
+        start = self.clock()
+        self.post_message(events.Key(key, key if len(key) == 1 else None))
         end = await asyncio.wait_for(self.answered, 60)
-        await self.commit()
+        await self.settle()
         return end - start
 
-    async def row(self, work: str, keys: Sequence[str], shown: Callable[["Timed"], object], most: float = 0) -> Row:
+    async def row(
+        self, work: str, keys: Sequence[str], shown: Callable[["Timed"], object], limit_seconds: float = 0
+    ) -> Row:
         times = [await self.answer(key, shown) for key in keys]
-        median, worst = statistics.median(times), f"slowest {duration(max(times))}"
-        return Row(work, duration(median), "", worst, *((f"≤ {duration(most)}", median <= most) if most else ()))
+        return summary(work, times, limit_seconds)
+
+
+def summary(work: str, times: list[float], limit_seconds: float) -> Row:
+    median, worst = statistics.median(times), f"slowest {duration(max(times))}"
+    target = (f"≤ {duration(limit_seconds)}", median <= limit_seconds) if limit_seconds else ()
+    return Row(work, duration(median), "", worst, *target)
 
 
 @asynccontextmanager
-async def opened(source: Source, limit: int, begin: Callable[[Explorer], object]) -> AsyncIterator[Timed]:
-    app = Timed(source, Options(), limit, Settings(), begin)
+async def opened(target: Target, limit: int | None, first: Message) -> AsyncIterator[Timed]:
+    app = Timed(target, Options(), limit, Settings(), first)
     async with app.run_test(size=(200, 60)):
-        await app.commit()
+        await app.settle()
         yield app
 
 
 async def panes(limit: int) -> list[Row]:
-    async with opened(POSTS, limit, lambda explorer: explorer.use(POSTS, "people OR time" if limit else "")) as app:
-        panels, view, most = app.explorer.panels, app.state.view, FRAME if limit == 1000 else 0
+    async with opened(POSTS, limit, UseTarget(POSTS, "people OR time" if limit else "")) as app:
+        panels, view, limit_seconds = app.explorer.panels, app.state.view, FRAME if limit == 1000 else 0
         of = f", {len(view.results):,} documents"
         steps = min(5, sum(alpha < (view.alpha or 0) for alpha, _ in view.exploration.steps) - 1)
         cuts = ["left_square_bracket"] * steps + ["right_square_bracket"] * steps
-        app.explorer.go(panels.groups)
-        rows = [await app.row(f"Selecting a group{of}", ["down"] * 5, lambda _: view.place)]
-        rows.append(await app.row(f"A change of α{of}", cuts, lambda _: view.cut, most))
+        app.explorer.post(Focus("groups"))
+        rows = [await app.row(f"Selecting a group{of}", ["down"] * 5, lambda _: view.node, FRAME)]
+        rows.append(await app.row(f"A change of α{of}", cuts, lambda _: view.cut, limit_seconds))
         rows.append(await app.row(f"Splitting a group{of}", ["right"], lambda _: view.cut))
         for name, pane, shown, target in (
-            ("The next document", panels.documents, lambda _: view.document, 0),
-            ("A frame of the sphere", panels.sphere, lambda _: panels.sphere.camera, most),
+            ("The next document", panels.documents, lambda _: view.document, FRAME),
+            ("A frame of the sphere", panels.sphere, lambda _: panels.sphere.camera, limit_seconds),
         ):
-            view.select(view.cut.places["all"])
-            app.explorer.go(pane)
-            await app.commit()
+            app.explorer.post(SelectNode(view.cut.nodes["all"]))
+            app.explorer.post(Focus(pane.SLOT))
+            await app.settle()
             rows.append(await app.row(name + of, ["down" if pane is panels.documents else "left"] * 7, shown, target))
         app.explorer.action_do("full_screen")
-        await app.commit()
-        rows.append(await app.row(f"The same, full screen{of}", ["left"] * 7, lambda _: panels.sphere.camera, most))
+        await app.settle()
+        rows.append(
+            await app.row(f"The same, full screen{of}", ["left"] * 7, lambda _: panels.sphere.camera, limit_seconds)
+        )
+        return rows
+
+
+async def typing() -> list[Row]:
+    """Wall time, since the app waits for a pause: from the last key of a word to its list, and to its groups."""
+    async with opened(POSTS, None, UseTarget(POSTS, "start")) as app:
+        app.clock, state = time.perf_counter, app.state
+        app.explorer.post(Focus("query"))
+        rows = []
+        for name, is_grouped, limit_seconds in ("list", False, LIST), ("groups", True, GROUPS):
+
+            def is_answered(_: Timed, is_grouped: bool = is_grouped) -> bool:
+                view = state.view
+                return view.request.query in WORDS and (bool(view.exploration.groups) or not is_grouped)
+
+            times = []
+            for word in WORDS:
+                app.explorer.box.value = word[:-1]
+                await app.settle()
+                app.explorer.box.cursor_position = len(word)
+                times.append(await app.answer(word[-1], is_answered))
+            rows.append(summary(f"From a pause in typing to the {name}", times, limit_seconds))
         return rows
 
 
@@ -102,12 +135,12 @@ async def previews(data: Path) -> list[Row]:
     text = "\n".join(post["text"] for post in posts(data))
     documents = [Document(str(size), "", text[:size]) for size in (1000, 100_000, 10_000_000)]
     results = results_of_documents(documents, "orbit", parse("orbit"))
-    async with opened(Source("file", ""), 0, lambda explorer: explorer.state.take(results)) as app:
+    async with opened(Target("file", ""), 0, UseResults(results)) as app:
         preview = app.explorer.panels.preview
-        app.explorer.go(app.explorer.panels.documents)
-        await app.commit()
-        rows = [await app.row("Previewing 100 kB", ["down"], lambda _: len(preview.sheet.text) > 50_000)]
-        rows.append(await app.row("Previewing 10 MB", ["down"], lambda _: len(preview.sheet.text) > 5_000_000))
+        app.explorer.post(Focus("documents"))
+        await app.settle()
+        rows = [await app.row("Previewing 100 kB", ["down"], lambda _: len(preview.text.text) > 50_000)]
+        rows.append(await app.row("Previewing 10 MB", ["down"], lambda _: len(preview.text.text) > 5_000_000))
         return [*rows, await app.row("The next hit in 10 MB", ["n"] * 7, lambda _: preview.hit)]
 
 
@@ -118,6 +151,7 @@ def measure(data: Path) -> Iterator[Row]:
         alphacut(Path(folder), "add", write_records(data, Path(folder, "posts.jsonl")))
         for limit in (1000, 5000, 0):
             yield from asyncio.run(panes(limit))
+        yield from asyncio.run(typing())
         yield from asyncio.run(previews(data))
 
 

@@ -17,10 +17,11 @@ from repository.catalog import writing
 from repository.demo import demo_documents
 from repository.progress import SILENT
 from repository.store.manifest import Item
-from repository.store.manifest import Source as Origin
+from repository.store.manifest import Target as Origin
 from search.options import Options
 from tui.app.app import Alphacut
-from tui.app.sources import Source
+from tui.app.messages import UseTarget
+from tui.app.state.library import Target
 from tui.commands.browse import DEMO, DEMO_QUERY
 from tui.settings import Settings
 
@@ -36,8 +37,8 @@ def build() -> None:
 
 
 async def picture() -> str:
-    source = Source("collection", DEMO)
-    app = Alphacut(source, Options(), None, Settings(), lambda explorer: explorer.use(source, DEMO_QUERY))
+    source = Target("collection", DEMO)
+    app = Alphacut(source, Options(), None, Settings(), UseTarget(source, DEMO_QUERY))
 
     async def commit(pilot: Pilot[None]) -> None:
         await pilot.pause(0.7)
@@ -49,7 +50,7 @@ async def picture() -> str:
         view = app.state.view
         view.select(view.cut.inside(None)[1])
         view.select_document(
-            max(view.place.members[:8].tolist(), key=lambda each: len(view.results.entries[each].words))
+            max(view.node.members[:8].tolist(), key=lambda each: len(view.results.entries[each].words))
         )
         app.state.changed()
         await commit(pilot)

@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -10,12 +10,13 @@ from textual.app import SystemCommand
 from textual.screen import Screen
 
 from search.options import Options
+from tui.app.control.controller import Controller
 from tui.app.dialogs import Commands
+from tui.app.drawing.palette import THEMES
 from tui.app.explorer import Explorer
 from tui.app.keys import BY_NAME
-from tui.app.palette import THEMES
-from tui.app.sources import Source
-from tui.app.state import State
+from tui.app.messages import Message
+from tui.app.state.library import Target
 from tui.app.typeahead import TypeaheadApp
 from tui.plain import line
 from tui.settings import Settings
@@ -25,21 +26,16 @@ class Alphacut(TypeaheadApp):
     TITLE = "alphacut"
     CSS_PATH = Path(__file__).with_name("app.tcss")
 
-    def __init__(
-        self,
-        source: Source,
-        options: Options,
-        limit: int | None,
-        settings: Settings,
-        begin: Callable[[Explorer], object],
-    ) -> None:
-        """`begin` is called once the screen is up, to ask the first thing."""
+    def __init__(self, target: Target, options: Options, limit: int | None, settings: Settings, first: Message) -> None:
+        """`first` is posted once the screen is up."""
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)  # or Textual paints in greys
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = settings.theme
-        self.state = State(source, options, limit, self._tell, self._complain)
-        self.explorer = Explorer(self.state, settings, begin)
+        controller = Controller(
+            target, options, limit, settings, self._tell, self._complain, has_colour=not self.no_color
+        )
+        self.state, self.explorer = controller.state, Explorer(controller, first)
 
     def on_mount(self) -> None:
         # The modules' objects never die, and walking them in each full collection costs several frames.
@@ -50,7 +46,7 @@ class Alphacut(TypeaheadApp):
 
     def get_system_commands(self, screen: Screen[object]) -> Iterator[SystemCommand]:
         for name, action in BY_NAME.items():
-            if screen is self.explorer and name != "palette" and action.applies(self.explorer):
+            if screen is self.explorer and name != "palette" and action.applies(self.state):
                 key = self.get_key_display(action.binding.with_key(action.keys.split(",")[0]))
                 yield SystemCommand(
                     action.about, f"key: {key}".replace("[", r"\["), partial(self.explorer.action_do, name)

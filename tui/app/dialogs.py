@@ -1,4 +1,4 @@
-"""The dialogs that ask for one thing: a line of text, a choice from a list, or a yes."""
+"""The dialogs that ask for one thing: a line of text, or a choice from a list."""
 
 import os
 from collections.abc import Sequence
@@ -17,7 +17,8 @@ from textual.screen import ModalScreen, Screen
 from textual.suggester import Suggester
 from textual.widgets import Input, OptionList, Static
 
-from tui.plain import line
+from repository.errors import AlphacutError
+from tui.plain import line, plain
 
 _Answer = TypeVar("_Answer")
 
@@ -48,12 +49,14 @@ class Dialog(ModalScreen[_Answer | None], _ClosesOnce[_Answer | None]):
             self.dismiss(None)
 
 
-class Choices(OptionList):
+class ChoiceList(OptionList):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("j", "cursor_down"), Binding("k", "cursor_up")]
 
 
 class Choose(Dialog[int]):
     """Gives the index of the chosen row. A row is a name and a remark."""
+
+    KEYS = "enter chooses · esc cancels"
 
     def __init__(self, title: str, rows: Sequence[tuple[str, str]], current: int = 0) -> None:
         super().__init__()
@@ -61,8 +64,8 @@ class Choose(Dialog[int]):
 
     def compose(self) -> ComposeResult:
         widest = max(len(name) for name, _ in self._rows) + 2
-        with self.frame(self._question, "enter chooses · esc cancels"):
-            choices = Choices(
+        with self.frame(self._question, self.KEYS):
+            choices = ChoiceList(
                 *(Content.assemble(line(name).ljust(widest), (line(remark), "dim")) for name, remark in self._rows)
             )
             choices.highlighted = self._current
@@ -72,18 +75,43 @@ class Choose(Dialog[int]):
         self.dismiss(event.option_index)
 
 
+class ChooseOrDelete(Choose):
+    KEYS = "enter opens · d deletes · esc cancels"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("d,delete", "delete")]
+    deletes = False
+    """Whether the row was chosen to be deleted."""
+
+    def action_delete(self) -> None:
+        self.deletes = True
+        self.dismiss(self.query_one(ChoiceList).highlighted)
+
+
 class Ask(Dialog[str]):
-    def __init__(self, title: str, advice: str, value: str = "", *, paths: bool = False) -> None:
+    """Gives a line of text. With `edits`, typing adds to the value and does not replace it, and it may be emptied."""
+
+    def __init__(self, title: str, advice: str, value: str = "", *, paths: bool = False, edits: bool = False) -> None:
         super().__init__()
-        self._question, self._advice, self._value, self._paths = title, advice, value, paths
+        self._question, self._advice, self._value, self._paths, self._edits = title, advice, value, paths, edits
 
     def compose(self) -> ComposeResult:
+        suggester = _PathSuggester() if self._paths else None
         with self.frame(self._question, f"{'→ completes · ' * self._paths}enter accepts · esc cancels"):
             yield Static(Content(line(self._advice)))
-            yield Input(line(self._value), suggester=_PathSuggester() if self._paths else None, compact=True)
+            value = plain(self._value).replace("\n", " ")
+            box = Input(value, suggester=suggester, select_on_focus=not self._edits, compact=True)
+            box.cursor_position = len(value)
+            yield box
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.dismiss(event.value.strip() or None)
+        self.dismiss(text if (text := event.value.strip()) or self._edits else None)
+
+
+def typed_path(typed: str) -> Path:
+    """A path as people type or drop it: perhaps in quotes, perhaps from their home folder."""
+    try:
+        return Path(typed.strip("'\"")).expanduser()
+    except RuntimeError:
+        raise AlphacutError(f"There is no home folder for {typed}.") from None
 
 
 class _PathSuggester(Suggester):

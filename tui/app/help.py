@@ -15,23 +15,44 @@ from tui.app.keys import ACTIONS
 from tui.app.panes.alpha import AlphaSlider
 from tui.app.panes.dendrogram import Dendrogram
 from tui.app.panes.documents import DocumentList
+from tui.app.panes.facets import FacetList
 from tui.app.panes.grid import MapGrid
 from tui.app.panes.pane import Rows
 from tui.app.panes.preview import Preview
 from tui.app.panes.query import QueryBox
 from tui.app.panes.similar import SimilarList
 from tui.app.panes.sphere import Sphere
+from tui.app.panes.timeline import TimelinePane
 from tui.app.panes.tree import GroupTree
 
 _INTRODUCTION = """\
-Type a query, and its matches fall into named groups. α says how closely documents must be related to share a \
-group: raise it and groups split, lower it and they join. A document about two things is in both groups, each with \
-a membership from 0 to 1. Groups that lie close on the sphere are about similar things.
+Type a query, and its matches fall into named groups. To go from there to a finding:
 
-Queries take "phrases", OR, -word, prefix*, title:, path:, site:, type:, lang: and date:.
-The mouse works everywhere: click to select, double-click to split, right-click to mark, drag the sphere or the \
-slider, and turn the wheel to scroll or zoom."""
-_PANES = QueryBox, GroupTree, AlphaSlider, DocumentList, Preview, SimilarList, Sphere, MapGrid, Dendrogram
+  [b $primary]↑ ↓[/]    pick a group. [b $primary]→[/] splits it, and [b $primary]\\[ ][/] give fewer or more groups
+  [b $primary]f  w[/]   see who wrote it, and when. Enter narrows, and [b $primary]b[/] goes back
+  [b $primary]3  C[/]   go to its documents, and read a message's conversation
+  [b $primary]T  *[/]   tag a document, and give others the same tag. [b $primary]Z[/] undoes
+  [b $primary]H[/]      write what you tagged as one page for a colleague
+
+α says how closely documents must be related to share a group. A document about two things is in both groups, each \
+with a membership from 0 to 1. Groups that lie close on the sphere are about similar things.
+
+Queries take "phrases", OR, -word, prefix*, and filters such as from:, to:, tag:, date:, type:, title: and path:.
+The mouse works everywhere: click to select, double-click to split, right-click to mark, drag the sphere, the \
+slider or a span of time, and turn the wheel to scroll or zoom."""
+_PANES = (
+    QueryBox,
+    GroupTree,
+    AlphaSlider,
+    DocumentList,
+    Preview,
+    SimilarList,
+    FacetList,
+    TimelinePane,
+    Sphere,
+    MapGrid,
+    Dendrogram,
+)
 
 
 def key_tables() -> Iterator[tuple[str, list[tuple[str, str]]]]:
@@ -52,7 +73,7 @@ def _rows(bindings: Sequence[BindingType]) -> list[tuple[str, str]]:
 
 
 def _key_name(key: str) -> str:
-    return key if key in ("enter", "backspace") else format_key(key)
+    return key if key in ("enter", "backspace") else "+".join(map(format_key, key.split("+")))
 
 
 class Help(Dialog[None]):
@@ -64,7 +85,7 @@ class Help(Dialog[None]):
 
     def compose(self) -> ComposeResult:
         with self.frame("Help", "↑↓ scroll · esc closes"), VerticalScroll():
-            yield Static(Content(_INTRODUCTION))
+            yield Static(Content.from_markup(_INTRODUCTION))
             for topic, rows in key_tables():
                 lines = (Content.assemble((f"  {keys:<19}", "bold $primary"), text) for keys, text in rows)
                 yield Static(Content("\n").join([Content.styled(f"\n{topic}", "bold"), *lines]))

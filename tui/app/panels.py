@@ -2,52 +2,71 @@
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
-from textual.widget import Widget
 
+from tui.app.messages import Post
 from tui.app.panes.alpha import AlphaSlider
 from tui.app.panes.dendrogram import Dendrogram
 from tui.app.panes.documents import DocumentList
+from tui.app.panes.facets import FacetList
 from tui.app.panes.grid import MapGrid
 from tui.app.panes.pane import Pane
 from tui.app.panes.preview import Preview
 from tui.app.panes.similar import SimilarList
 from tui.app.panes.sphere import Sphere
-from tui.app.panes.tree import GroupTree
-from tui.app.state import State
+from tui.app.panes.summary import GroupSummary
+from tui.app.panes.timeline import TimelinePane
+from tui.app.panes.tree import GroupTree, tree_rows
+from tui.app.state.display import READING
+from tui.app.state.state import State
+
+_WIDE = 150, 36  # the least columns and rows for three columns of panes
+_MIN_MEDIUM_ROWS = 34
+_MIN_SIMILAR_ROWS = 38
+_BAR_ROWS = 3
+_FRAME_ROWS = 2
+_ALPHA_ROWS = 5
+_MIN_MAP_ROWS = 12
+_LIST_SHARE = 0.44  # of the height, where the list stands above the preview
 
 
 class Panels(Container):
-    """Three columns on a wide screen and two on others. On a small one, the map and the preview take turns."""
+    """Three columns on a wide screen and two on others. Where rows are short, the map and the preview take turns."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, post: Post) -> None:
         super().__init__()
         self.state = state
-        self.alpha, self.groups, self.documents = AlphaSlider(state), GroupTree(state), DocumentList(state)
-        self.sphere, self.grid, self.dendrogram = Sphere(state), MapGrid(state), Dendrogram(state)
-        self.preview, self.similar = Preview(state), SimilarList(state)
-        self.current: Pane = self.groups
-        """The pane that has the focus, or had it last."""
-        self.is_full = self.wants_dendrogram = False
+        self.alpha, self.groups = AlphaSlider(state, post), GroupTree(state, post)
+        self.documents, self.summary = DocumentList(state, post), GroupSummary(state, post)
+        self.preview, self.similar = Preview(state, post), SimilarList(state, post)
+        self.sphere, self.grid, self.dendrogram = Sphere(state, post), MapGrid(state, post), Dendrogram(state, post)
+        self.facets, self.timeline = FacetList(state, post), TimelinePane(state, post)
         self.showing: list[Pane] = []
+        self._arrangement: tuple[set[str], str] = set(), ""
         self._slots: dict[str, tuple[Pane, ...]] = {
             "groups": (self.alpha, self.groups),
-            "documents": (self.documents,),
+            "documents": (self.documents, self.summary),
             "reading": (self.preview, self.similar),
-            "map": (self.sphere, self.grid, self.dendrogram),
+            "map": (self.sphere, self.grid, self.dendrogram, self.facets, self.timeline),
         }
 
     @property
     def map(self) -> Pane:
-        exploration = self.state.view.exploration
+        exploration, wanted = self.state.view.exploration, self.state.display.map_view
+        if wanted in ("facets", "timeline"):
+            return getattr(self, wanted)
         if exploration.grid:
             return self.grid
-        return self.dendrogram if self.wants_dendrogram and exploration.steps else self.sphere
+        return self.dendrogram if wanted == "dendrogram" and exploration.steps else self.sphere
 
     @property
     def available(self) -> list[Pane]:
         """In the order of Tab."""
-        slider = [self.alpha] if self.state.view.exploration.options.method == "alpha" else []
-        return [self.groups, self.documents, self.preview, self.similar, self.map, *slider]
+        return [getattr(self, name) for name in self.state.panes]
+
+    @property
+    def current(self) -> Pane:
+        """The pane that has the focus, or had it last."""
+        return getattr(self, self.state.display.pane)
 
     def compose(self) -> ComposeResult:
         for name, panes in self._slots.items():
@@ -55,29 +74,42 @@ class Panels(Container):
 
     def update(self) -> None:
         """Shows the panes that belong on the screen, and brings them up to date."""
-        width, height = self.app.size
-        size = "wide" if width >= 150 and height >= 36 else "medium" if height >= 34 else "small"
-        if self.current not in self.available:
-            self.current = self.groups if self.current is self.alpha else self.map
-        is_reading = self.current in (self.documents, self.preview, self.similar)
-        hidden: list[Widget] = []
-        if size == "small":
-            hidden += [self.map] if is_reading else [self.preview, self.similar]
-        if size != "wide" and height < 38 and self.current is not self.similar:
-            hidden.append(self.similar)
-        showing = [self.current] if self.is_full else [pane for pane in self.available if pane not in hidden]
-
-        classes = {"full" if self.is_full else size}
-        if showing != self.showing or self.classes != classes:
-            self.set_classes(classes)
+        size, rows = ("full", "1fr") if self.state.display.is_full else self._measure()
+        showing = [self.current] if size == "full" else self._fitting(size)
+        arrangement = {size, *["summary"] * (self.summary in showing)}, rows
+        if (showing, arrangement) != (self.showing, self._arrangement):
+            self.showing, self._arrangement = showing, arrangement
+            self.set_classes(arrangement[0])
+            self.styles.grid_rows = rows
             for name, panes in self._slots.items():
                 self.get_child_by_id(name).display = any(pane in showing for pane in panes)
                 for pane in panes:
                     pane.display = pane in showing
-        self.showing = showing
         for pane in showing:
             with self.state.jobs.guarded():
                 pane.update()
 
     def on_resize(self) -> None:
         self.update()
+
+    def _measure(self) -> tuple[str, str]:
+        """The size class and the grid's rows. The tree gets the rows that it needs before the map does."""
+        width, height = self.app.size
+        room = height - _BAR_ROWS
+        tree = len(tree_rows(self.state, width)) + _FRAME_ROWS + _ALPHA_ROWS * (self.alpha in self.available)
+        if width >= _WIDE[0] and height >= _WIDE[1]:
+            return "wide", f"{min(max(tree, room // 2), room - _MIN_MAP_ROWS)} 1fr"
+        listed = int(_LIST_SHARE * room)
+        if height >= _MIN_MEDIUM_ROWS and room - tree >= _MIN_MAP_ROWS and self.map in (self.sphere, self.grid):
+            return "medium", f"{listed} {max(tree - listed, room // 7)} 1fr"
+        return "small", "1fr 1fr" if self.state.shows_summary else "1fr 2fr" if self.state.conversation else "2fr 3fr"
+
+    def _fitting(self, size: str) -> list[Pane]:
+        state, hidden = self.state, []
+        if size == "small":
+            hidden += [self.map] if state.display.pane in READING else [self.preview, self.similar]
+        if size != "wide" and self.app.size.height < _MIN_SIMILAR_ROWS and self.current is not self.similar:
+            hidden.append(self.similar)
+        if state.shows_summary:
+            hidden += [self.documents, self.preview, self.similar]
+        return [pane for pane in self.available if pane not in hidden] + [self.summary] * state.shows_summary

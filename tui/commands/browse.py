@@ -1,7 +1,6 @@
 """The commands that open the app: `browse` and `demo`."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,8 +12,8 @@ from tui.commands.console import DEFAULT_COLLECTION, progress_bars, say
 
 if TYPE_CHECKING:
     from search.query.result_set import ResultSet
-    from tui.app.explorer import Explorer
-    from tui.app.sources import Source
+    from tui.app.messages import Message
+    from tui.app.state.library import Target
 
 DEMO, DEMO_QUERY = "demo", "line"
 
@@ -36,12 +35,12 @@ def browse(
 
     text = " ".join(query or ())
     if saved is not None:
-        from tui.app.saved import existing_path
+        from tui.app.messages import Reopen
+        from tui.app.saved import load
 
         if text or collection:
             raise UsageError("--open brings its own query and collection: give neither.")
-        existing_path(saved)
-        return _run(_collection(DEFAULT_COLLECTION), choices, lambda explorer: explorer.reopen(saved))
+        return _run(load(saved)[0].request.target, choices, Reopen(saved))
     if collection is None:
         own = [name for name in collection_names() if name != DEMO]
         if not own:
@@ -66,15 +65,13 @@ def demo(
 
 def open_results(results: "ResultSet", choices: Choices) -> None:
     """Opens the app on documents or rows that are in no collection."""
-    from tui.app.sources import Source
+    from tui.app.messages import UseResults
+    from tui.app.state.library import Target
 
-    def begin(explorer: "Explorer") -> None:
-        explorer.box.put(results.query)
-        explorer.state.take(results)
-        explorer.go(explorer.panels.groups)
-
-    places = {entry.location for entry in results.entries}
-    _run(Source("file", Path(places.pop()).name if len(places) == 1 else "documents"), choices, begin)
+    locations = {entry.location for entry in results.entries}
+    _run(
+        Target("file", Path(locations.pop()).name if len(locations) == 1 else "documents"), choices, UseResults(results)
+    )
 
 
 def build_demo() -> int:
@@ -105,21 +102,18 @@ def _open_demo(choices: Choices, query: str) -> None:
 
 
 def _open_collection(name: str, choices: Choices, query: str) -> None:
-    _run(_collection(name), choices, lambda explorer: explorer.use(explorer.state.source, query))
+    from tui.app.messages import UseTarget
+    from tui.app.state.library import Target
+
+    _run(target := Target("collection", name), choices, UseTarget(target, query))
 
 
-def _collection(name: str) -> "Source":
-    from tui.app.sources import Source
-
-    return Source("collection", name)
-
-
-def _run(source: "Source", choices: Choices, begin: Callable[["Explorer"], object]) -> None:
+def _run(target: "Target", choices: Choices, first: "Message") -> None:
     _check_use(choices)
     from tui.app.app import Alphacut
     from tui.settings import load_settings
 
-    app = Alphacut(source, choices.options, choices.asked_limit, load_settings(), begin)
+    app = Alphacut(target, choices.options, choices.asked_limit, load_settings(), first)
     app.run()
     if app.return_code:
         raise typer.Exit(app.return_code)

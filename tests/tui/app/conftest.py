@@ -4,7 +4,8 @@ import asyncio
 import json
 import random
 import shutil
-from contextlib import asynccontextmanager
+import sys
+from contextlib import asynccontextmanager, nullcontext
 
 import pytest
 from textual import events
@@ -14,7 +15,8 @@ from repository import upkeep
 from repository.progress import SILENT
 from search.options import Options
 from tui.app.app import Alphacut
-from tui.app.sources import Source
+from tui.app.messages import CheckCollection, UseTarget
+from tui.app.state.library import Target
 from tui.settings import Settings
 
 SENSES = {
@@ -60,7 +62,7 @@ class User:
 
     @property
     def tops(self):
-        return self.view.cut.inside(None)
+        return self.view.cut.children(None)
 
     @property
     def ids(self):
@@ -78,6 +80,8 @@ class User:
             while self.state.jobs.running:
                 await self.pilot.pause(0.005)
             await self.pilot.pause(0.001)
+            while self.state.jobs.running:  # drawing asks for snippets and sentences
+                await self.pilot.pause(0.005)
 
     async def press(self, *keys):
         for key in keys:
@@ -96,17 +100,21 @@ class User:
                     self.app.post_message(kind(None, *each, 0, 0, 1, False, False, False))
         await self.wait()
 
+    async def check_collection(self):
+        """What the app does every few seconds."""
+        self.app.explorer.post(CheckCollection())
+        await self.wait()
+
     async def fill(self, text):
         """Replaces the text of the box that has the focus, and presses Enter."""
         self.app.focused.value = text
         await self.press("enter")
 
-    async def click(self, text, within=None, **how):
+    async def click(self, text, within=None):
         """On the first place where the text shows."""
         region = (within or self.app.screen).region
         [y, row], *_ = [(y, row) for y, row in enumerate(self.text(within).split("\n")) if text in row]
-        await self.pilot.click(offset=(region.x + row.index(text), region.y + y), **how)
-        await self.wait()
+        await self.burst((region.x + row.index(text), region.y + y))
 
     def text(self, within=None):
         """What the terminal shows."""
@@ -124,12 +132,12 @@ def using(built, home, monkeypatch):
     monkeypatch.setattr("textual.app.wait_for_idle", lambda *_: asyncio.sleep(0))
 
     @asynccontextmanager
-    async def opened(query="mercury", *, size=(160, 48), collection="default", begin=None, limit=None, **options):
+    async def opened(query="mercury", *, size=(160, 48), collection="default", first=None, limit=None, **options):
         told, complaints = [], []
         monkeypatch.setattr(Alphacut, "_tell", lambda _, message: told.append(message))
         monkeypatch.setattr(Alphacut, "_complain", lambda _, message: complaints.append(message))
-        source = Source("collection", collection) if collection else Source("file", "table.csv")
-        app = Alphacut(source, Options(**options), limit, Settings(), begin or (lambda e: e.use(source, query)))
+        target = Target("collection", collection) if collection else Target("file", "table.csv")
+        app = Alphacut(target, Options(**options), limit, Settings(), first or UseTarget(target, query))
         app.animation_level = "none"
         async with app.run_test(size=size) as pilot:
             user = User(pilot, told, complaints)
@@ -141,7 +149,7 @@ def using(built, home, monkeypatch):
 
 
 @pytest.fixture
-def shelve(tmp_path):
+def add_files(tmp_path):
     """Makes the collection `files` of some files, given their names and texts."""
 
     def add(files):
@@ -152,3 +160,15 @@ def shelve(tmp_path):
         return folder
 
     return add
+
+
+@pytest.fixture
+def editor(tmp_path, monkeypatch):
+    """Sets an editor named vim. Gives a function that returns the arguments and the file's text of each of its runs."""
+    log, program = tmp_path / "editor.log", tmp_path / "vim"
+    code = f"print(json.dumps([sys.argv[1:], open(sys.argv[-1]).read()]), file=open({str(log)!r}, 'a'), flush=True)"
+    program.write_text(f"#!{sys.executable}\nimport json, sys\n{code}\n")
+    program.chmod(0o700)
+    monkeypatch.setenv("VISUAL", str(program))
+    monkeypatch.setattr(Alphacut, "suspend", lambda _: nullcontext())  # the pilot has no terminal to hand over
+    return lambda: [json.loads(line) for line in log.read_text().splitlines()]

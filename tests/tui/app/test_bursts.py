@@ -49,4 +49,4 @@ async def test_no_burst_ends_the_app(using, seed, monkeypatch, tmp_path):
             )
             assert user.app.is_running
         user.complaints[:] = [each for each in user.complaints if each.startswith("Unexpected")]
-        assert user.view.document is None or user.view.document in user.view.place.members
+        assert user.view.document is None or user.view.document in user.view.node.members

@@ -1,10 +1,7 @@
 """Layout, help, themes and snapshots. ALPHACUT_SNAPSHOTS=update writes the snapshots again."""
 
 import os
-import random
 from pathlib import Path
-
-import pytest
 
 from tui.app.help import key_tables
 
@@ -33,8 +30,8 @@ def check_snapshot(name, text):
     assert f"{text}\n" == path.read_text(encoding="utf-8")
 
 
-async def test_snapshots(using, shelve):
-    shelve({"ferns.md": PAGE})
+async def test_snapshots(using, add_files):
+    add_files({"ferns.md": PAGE})
     async with using("fern", collection="files", size=(80, 24)) as user:
         await user.press("4", "z")
         check_snapshot("preview", "\n".join(user.text(user.panels.preview).split("\n")[3:]))
@@ -81,26 +78,6 @@ async def test_without_colour_groups_have_letters(using, monkeypatch):
         assert all(
             not colour or colour.is_default for style in styles if style for colour in (style.color, style.bgcolor)
         )
-
-
-@pytest.mark.parametrize("seed", range(2))
-async def test_no_run_of_keys_clicks_and_sizes_breaks_it(using, seed):
-    chance = random.Random(seed)
-    keys = [*"[]><.,urxbnNs12345dztjkhlgG+-L", "space", "tab", "enter", "escape", "right", "down", "pagedown"]
-    async with using(size=(100, 30)) as user:
-        for _ in range(50):
-            if user.box.has_focus or user.app.screen is not user.app.explorer:
-                await user.pilot.press("escape")
-            elif (lot := chance.random()) < 0.04:
-                await user.pilot.resize_terminal(chance.randint(20, 170), chance.randint(8, 50))
-            elif lot < 0.2:
-                width, height = user.app.size
-                await user.pilot.click(offset=(chance.randrange(width), chance.randrange(2, height - 1)))
-            else:
-                await user.pilot.press(chance.choice(keys))
-        await user.wait()
-        user.complaints[:] = [each for each in user.complaints if "drop every document" not in each]
-        assert user.view.document is None or user.view.document in user.view.place.members
 
 
 def test_the_manual_lists_every_key():

@@ -6,24 +6,29 @@ from contextlib import nullcontext
 import pytest
 from rich.cells import cell_len
 
-from repository.documents import Document
+from repository.documents import Document, Zone
+from repository.progress import SILENT
 from search.query.parser import parse
 from search.query.result_set import results_of_documents
-from tui.app.wrapping import line_starts
+from tests.tui.app.conftest import records
+from tui.app.drawing.palette import palette_of
+from tui.app.drawing.plain_text import plain_layout
+from tui.app.drawing.wrapping import line_starts
+from tui.app.messages import UseResults
 
 TITLES = ["see [/etc] now", "list[int] notes", "range [a to z", "[@click=app.quit]x[/]", "red \x1b[31m alert"]
 
 
 def holding(query, *documents):
     results = results_of_documents(documents, query, parse(query))
-    return {"collection": None, "begin": lambda explorer: explorer.state.take(results)}
+    return {"collection": None, "first": UseResults(results)}
 
 
 async def test_documents_sort_by_membership_or_relevance_and_copies_fold(using):
     async with using(groups=(4,)) as user:
         documents = user.panels.documents
         await user.press("down")
-        assert documents.rows[0] == user.view.place.members[0] and "by membership" in user.text(documents)
+        assert documents.rows[0] == user.view.node.members[0] and "by membership" in user.text(documents)
         await user.press("s")
         assert list(documents.rows) == sorted(documents.rows) and "by relevance" in user.text(documents)
 
@@ -37,17 +42,59 @@ async def test_documents_sort_by_membership_or_relevance_and_copies_fold(using):
         assert user.text(documents).count("A copy") == 1
 
 
-async def test_the_preview_says_why_and_alpha_sets_how_similar(using):
-    async with using(groups=(4,)) as user:
+async def test_the_preview_says_why_and_similar_documents_come_from_the_whole_collection(using):
+    async with using("mercury", groups=(4,)) as user:
         await user.press("down")
-        reasons = user.view.exploration.reasons(user.view.document, user.view.place.group)
+        reasons = user.view.exploration.reasons(user.view.document, user.view.node.group)
         assert f"shares {reasons[0]}" in user.text(user.panels.preview)
+        second = user.panels.similar.found[1].document
+        await user.press("i", "down", "enter")
+        assert user.view.document == second
+    async with using('"singer part 3"') as user:
+        (entry, index), *_ = user.panels.similar.found
+        assert user.ids == {"singer-3"} and index is None and entry.id.startswith("singer")
+        await user.press("i", "enter")
+        assert user.selected == entry.id and len(user.ids) > 10 and "› like The singer, part 3" in user.text()
+
+
+async def test_outside_a_collection_alpha_sets_how_similar(using):
+    documents = [Document(each["id"], each["title"], each["text"]) for each in records()]
+    async with using(**holding("mercury", *documents), groups=(4,)) as user:
         for key in ("right_square_bracket", "left_square_bracket"):
             await user.press(key)
-            assert list(user.panels.similar.found) == user.view.exploration.similar(user.view.document)
-        target = user.panels.similar.found[1][0]
-        await user.press("i", "down", "enter")
-        assert user.view.document == target
+            expected = [index for index, _ in user.view.exploration.similar(user.view.document)]
+            assert expected and [each.document for each in user.panels.similar.found] == expected
+
+
+@pytest.mark.parametrize("markup", [False, True])
+async def test_the_preview_opens_at_the_hit_that_the_snippet_shows(using, markup):
+    lines = ["a fern alone", *["filler"] * 90, "the fern among moss", *["filler"] * 90, "one more fern"]
+    html = "".join(f"<p>{each}</p>" for each in lines) * markup
+    async with using(**holding("fern moss", Document("a", "Report", "\n".join(lines), html=html))) as user:
+        assert "the fern among moss" in user.text(user.panels.preview) and "hit 2 of 4" in user.text()
+
+
+async def test_the_preview_names_the_sheet_shows_fields_and_dims_boilerplate(using):
+    text, fields = "rent\fwages of a fern\nAll rights reserved", {"sheets": ("Costs", "Staff"), "doi": ("10.1/x",)}
+    zones = (Zone(text.index("All"), len(text), "boilerplate"),)
+    async with using(**holding("fern", Document("a", "Book", text, type="xlsx", fields=fields, zones=zones))) as user:
+        preview = user.panels.preview
+        assert all(each in user.text(preview) for each in ("── sheet Staff ─", "Doi: 10.1/x", "sheet Staff · hit 1"))
+        assert "sheet Staff: " in user.text(user.panels.documents)
+        styles = {each.text: each.style for strip in preview.draw(60, 20) for each in strip}
+        assert styles["All rights reserved"] == preview.palette.faint and styles["rent"] is None
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_zones_and_pages_lose_no_text(seed):
+    chance = random.Random(seed)
+    text = "".join(chance.choices(["word ", "fern", "\n", "\n\n", "\f", "\t", "\r\n", "大阪"], k=60))
+    edges = (sorted(chance.choices(range(len(text) + 3), k=2)) for _ in range(6))
+    zones = tuple(Zone(*each, chance.choice(["heading", "quoted", "boilerplate"])) for each in edges)
+    document = Document("a", "", text, type=chance.choice(["pdf", "text"]), zones=zones)
+    layout = plain_layout(document, parse("fern"), 20, SILENT)
+    lines = [layout.strip(line, 0, palette_of("dark")).text for line in range(len(layout.starts))]
+    assert "".join("".join(each for each in lines if not each.startswith("── page")).split()) == "".join(text.split())
 
 
 async def test_the_preview_opens_at_the_first_hit_and_steps_through_pages(using):
@@ -84,11 +131,11 @@ async def test_text_from_documents_stays_text(using):
             await user.press("down")
 
 
-async def test_the_original_opens_in_the_browser_or_the_editor(using, shelve, monkeypatch, tmp_path):
+async def test_the_original_opens_in_the_browser_or_the_editor(using, add_files, monkeypatch, tmp_path):
     script = tmp_path / "run.sh"
     script.touch()
     record = json.dumps({"id": "r", "title": "Record", "text": "moss", "url": str(script)})
-    folder = shelve({"a b.txt": "fern", "records.jsonl": record})
+    folder = add_files({"a b.txt": "fern", "records.jsonl": record})
     browsed = []
     monkeypatch.setenv("DISPLAY", ":0")
     monkeypatch.setattr("webbrowser.open", lambda url: browsed.append(url) or True)
@@ -105,6 +152,13 @@ async def test_the_original_opens_in_the_browser_or_the_editor(using, shelve, mo
         monkeypatch.setenv("VISUAL", "no-such-editor")
         await user.press("e")
         assert "Cannot start no-such-editor" in user.complaints.pop()
+
+
+async def test_the_editor_opens_at_the_line_of_the_hit(using, add_files, editor):
+    folder = add_files({"notes.md": "# Notes\n\n" + "Some filler.\n\n" * 40 + "A **fern** grows here.\n"})
+    async with using("fern", collection="files", size=(80, 24)) as user:
+        await user.press("e", "4", "e")  # before the preview shows, and while it does
+        assert [arguments for arguments, _ in editor()] == [["+83", str(folder / "notes.md")]] * 2
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -2,94 +2,77 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from repository import catalog
 from repository.errors import AlphacutError
 from repository.progress import Progress
-from tui.app.dialogs import Ask, Choose
-from tui.app.sources import Source
+from tui.app.dialogs import Ask, Choose, typed_path
+from tui.app.messages import ChangeCollection, Fetch, Message, Prompt, Refresh, Search, UseTarget
+from tui.app.state.library import Target
+from tui.app.state.state import State
 from tui.commands.console import DEFAULT_COLLECTION
-
-if TYPE_CHECKING:
-    from tui.app.explorer import Explorer
 
 _GROWTH = 4
 
 
-def has_more(explorer: "Explorer") -> bool:
-    state = explorer.state
-    return len(state.trail[0].results) < state.trail[0].results.total and state.request.source.kind != "file"
+def can_take_more(state: State) -> bool:
+    return state.view.has_more or (state.view.is_subset and state.trail[0].has_more)
 
 
-def more(explorer: "Explorer") -> None:
-    state = explorer.state
-    state.fetch(replace(state.request, limit=_GROWTH * max(1, len(state.trail[0].results))))
+def more(state: State) -> Message:
+    """A subset has no more of its own, so the whole result takes its place."""
+    view = state.view if state.view.has_more else state.trail[0]
+    is_cut_off = len(view.results) >= (view.request.limit or 0)  # else only matches in boilerplate were left out
+    request = replace(view.request, limit=_GROWTH * max(1, len(view.results)) if is_cut_off else None)
+    return Fetch(request, state.trail.index(view), view.crumb)
 
 
-async def switch_source(explorer: "Explorer") -> None:
+def switch_exact(state: State) -> Message:
+    return Search(state.typed, exact=not state.exact)
+
+
+def refresh(state: State) -> Message:
+    return Refresh()
+
+
+def switch_source(state: State) -> Message:
     from search.web import ENGINES
 
-    engines = sorted(ENGINES, key=lambda name: name != explorer.settings.engine)
-    sources = [
-        *(Source("collection", name) for name in catalog.collection_names()),
-        *(Source("web", e) for e in engines),
-    ]
-    rows = [(each.title, "Enter sends your query to it" if each.kind == "web" else "collection") for each in sources]
-    current = sources.index(explorer.state.source) if explorer.state.source in sources else 0
-    chosen = await explorer.app.push_screen_wait(Choose("Search in", [*rows, ("Add a folder…", "")], current))
-    if chosen == len(sources):
-        await add(explorer)
-    elif chosen is not None:
-        explorer.use(sources[chosen])
+    engines = sorted(ENGINES, key=lambda name: name != state.settings.engine)
+    targets = [Target("collection", name) for name in catalog.collection_names()]
+    targets += [Target("web", name) for name in engines]
+    rows = [(each.title, "Enter sends your query to it" if each.kind == "web" else "collection") for each in targets]
+    current = targets.index(state.target) if state.target in targets else 0
+    return Prompt(
+        Choose("Search in", [*rows, ("Add a folder…", "")], current),
+        lambda chosen: add(state) if chosen == len(targets) else UseTarget(targets[chosen], state.typed),
+    )
 
 
-async def add(explorer: "Explorer") -> None:
-    from repository import upkeep
+def add(state: State) -> Message:
+    def add_path(typed: str) -> Message:
+        from repository import upkeep
+
+        if not (path := typed_path(typed)).exists():
+            raise AlphacutError(f"There is no file or folder {path}.")
+        return into_collection(state, "Adding", lambda name, progress: upkeep.add(name, [path], progress))
 
     advice = "Its documents are indexed. The files themselves are never changed."
-    if (typed := await explorer.app.push_screen_wait(Ask("Add a folder or a file", advice, paths=True))) is None:
-        return
-    if not (path := typed_path(typed)).exists():
-        raise AlphacutError(f"There is no file or folder {path}.")
-    if name := await ask_collection(explorer):
-        change_collection(explorer, name, "Adding", lambda progress: upkeep.add(name, [path], progress))
+    return Prompt(Ask("Add a folder or a file", advice, paths=True), add_path)
 
 
-def update(explorer: "Explorer") -> None:
+def update(state: State) -> Message:
     from repository import upkeep
 
-    name = explorer.state.source.name
-    change_collection(explorer, name, "Updating", lambda progress: upkeep.update(name, progress))
+    name = state.target.name
+    return ChangeCollection(name, "Updating", lambda progress: upkeep.update(name, progress))
 
 
-async def ask_collection(explorer: "Explorer") -> str | None:
-    source = explorer.state.source
-    usual = source.name if source.kind == "collection" and source.name != "demo" else DEFAULT_COLLECTION
-    return await explorer.app.push_screen_wait(Ask("To which collection?", "A new name makes a new collection.", usual))
-
-
-def change_collection(explorer: "Explorer", name: str, title: str, work: Callable[[Progress], object]) -> None:
-    """Searching goes on meanwhile. At the end the collection is shown, unless the user has gone on to other things."""
-    state, source, view = explorer.state, Source("collection", name), explorer.state.view
-    if "upkeep" in state.jobs.running:
-        raise AlphacutError("A collection is already being changed. Wait for that, or stop it with Escape.")
-
-    def done(changes: object) -> None:
-        if changes is not None:
-            state.tell(f"{name}: {changes}")
-        if state.view is view and len(state.trail) == 1 and changes is not None:
-            explorer.use(source, explorer.box.value if state.source == source else "")
-        else:
-            explorer.check_freshness()
-
-    state.jobs.start("upkeep", work, done, title=title)
-
-
-def typed_path(typed: str) -> Path:
-    """A path as people type or drop it: perhaps in quotes, perhaps from their home folder."""
-    try:
-        return Path(typed.strip("'\"")).expanduser()
-    except RuntimeError:
-        raise AlphacutError(f"There is no home folder for {typed}.") from None
+def into_collection(state: State, title: str, work: Callable[[str, Progress], object]) -> Message:
+    """Asks for a collection's name, then has `work` change that collection."""
+    target = state.target
+    usual = target.name if target.kind == "collection" and target.name != "demo" else DEFAULT_COLLECTION
+    return Prompt(
+        Ask("To which collection?", "A new name makes a new collection.", usual),
+        lambda name: ChangeCollection(name, title, lambda progress: work(name, progress)),
+    )

@@ -1,74 +1,93 @@
 """Actions that keep what was found: saving, reopening, exporting, and keeping web pages."""
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from pathlib import Path
 
 from repository.errors import AlphacutError
+from repository.progress import Progress
 from tui.app import saved
-from tui.app.actions.asking import ask_collection, change_collection, typed_path
-from tui.app.dialogs import Ask, Choose
+from tui.app.actions.asking import into_collection
+from tui.app.dialogs import Ask, Choose, ChooseOrDelete, typed_path
+from tui.app.messages import Message, Prompt, Reopen, StartJob
+from tui.app.state.snapshots import snapshot_of
+from tui.app.state.state import State
 from tui.exports.formats import FORMATS, check_export_path, write_export
-
-if TYPE_CHECKING:
-    from tui.app.explorer import Explorer
+from tui.exports.recognition import is_replaceable
 
 
-async def save(explorer: "Explorer") -> None:
-    state = explorer.state
+def save(state: State) -> Message:
+    def save_as(name: str) -> Message:
+        trail = [snapshot_of(view) for view in state.trail]
+
+        def work(_: Progress) -> str:
+            saved.save(name, trail)
+            return f"Saved {name}."
+
+        job = StartJob(f"save {name}", "Saving", work)
+        return _confirmed(f"{name} exists", "Replace it", job) if saved.saved_path(name).exists() else job
+
     advice = "Open it again with O, or with: alphacut browse --open NAME"
-    name = await explorer.app.push_screen_wait(Ask("Save this exploration as", advice, _suggestion(explorer)))
-    if name and (not saved.saved_path(name).exists() or await _may_replace(explorer, name)):
-        kept = saved.Saved(state.request, list(state.trail))
-        state.jobs.start(
-            f"save {name}", lambda _: saved.save(name, kept), lambda _: state.tell(f"Saved {name}."), title="Saving"
-        )
+    return Prompt(Ask("Save this exploration as", advice, _suggestion(state)), save_as)
 
 
-async def reopen(explorer: "Explorer") -> None:
+def reopen(state: State) -> Message:
     if not (names := saved.saved_names()):
         raise AlphacutError("No exploration has been saved yet. Save one with S.")
-    chosen = await explorer.app.push_screen_wait(Choose("Open a saved exploration", [(name, "") for name in names]))
-    if chosen is not None:
-        explorer.reopen(names[chosen])
+
+    def open_or_delete(chosen: int) -> Message:
+        name = names[chosen]
+
+        def delete(_: Progress) -> str:
+            saved.saved_path(name).unlink(missing_ok=True)
+            return f"Deleted {name}."
+
+        if dialog.deletes:
+            return _confirmed(f"Delete the exploration {name}?", "Delete it", StartJob(f"save {name}", "", delete))
+        return Reopen(name)
+
+    dialog = ChooseOrDelete("Open a saved exploration", [(name, "") for name in names])
+    return Prompt(dialog, open_or_delete)
 
 
-async def export(explorer: "Explorer") -> None:
-    state = explorer.state
+def export(state: State) -> Message:
+    cut = state.view.cut
     advice = f"The name's ending picks the format: {', '.join(FORMATS)}."
-    usual = re.sub(r"\W+", "-", _suggestion(explorer)).strip("-") or "groups"
-    if (
-        typed := await explorer.app.push_screen_wait(Ask("Export the groups to", advice, f"{usual}.html", paths=True))
-    ) is None:
-        return
-    check_export_path(path := typed_path(typed).absolute())
-    if not path.exists() or await _may_replace(explorer, path.name):
-        cut = state.view.cut
-        depth = max((len(place.group.lineage) for place in cut.places.values() if place.group), default=1)
-        state.jobs.start(
-            f"export {path}",
-            lambda _: write_export(cut.exploration, path, depth),
-            lambda _: state.tell(f"Wrote {path}"),
-            title="Exporting",
-        )
-
-
-async def keep_pages(explorer: "Explorer") -> None:
-    from search.web import save_pages
-
-    view, engine = explorer.state.view, explorer.state.request.source.name
-    results = view.exploration.reader.documents(range(len(view.results)))
-    if name := await ask_collection(explorer):
-        change_collection(explorer, name, "Keeping", lambda progress: save_pages(name, results, engine, progress))
-
-
-def _suggestion(explorer: "Explorer") -> str:
-    request = explorer.state.request
-    return (
-        (request.query.strip() or request.source.name)
-        .encode(errors="replace")[: saved.MAX_NAME_BYTES]
-        .decode(errors="ignore")
+    return Prompt(
+        Ask("Export the groups to", advice, f"{file_stem(state)}.html", paths=True),
+        lambda typed: export_job(typed, lambda path: write_export(cut.exploration, path, cut.depth)),
     )
 
 
-async def _may_replace(explorer: "Explorer", name: str) -> bool:
-    return await explorer.app.push_screen_wait(Choose(f"{name} exists", [("Keep it", ""), ("Replace it", "")])) == 1
+def keep_pages(state: State) -> Message:
+    from search.web import save_pages
+
+    view, engine = state.view, state.view.request.target.name
+    results = view.exploration.reader.documents(range(len(view.results)))
+    return into_collection(state, "Keeping", lambda name, progress: save_pages(name, results, engine, progress))
+
+
+def export_job(typed: str, write: Callable[[Path], object]) -> Message:
+    """Writes an export. A file that is not an earlier export is replaced only if the user says so."""
+    check_export_path(path := typed_path(typed).absolute())
+
+    def work(_: Progress) -> str:
+        write(path)
+        return f"Wrote {path}"
+
+    job = StartJob(f"export {path}", "Exporting", work)
+    return job if is_replaceable(path) else _confirmed(f"{path.name} exists, and is not an export", "Replace it", job)
+
+
+def file_stem(state: State) -> str:
+    return re.sub(r"\W+", "-", _suggestion(state)).strip("-") or "groups"
+
+
+def _suggestion(state: State) -> str:
+    request = state.trail[0].request
+    name = request.query.strip() or request.target.name
+    return name.encode(errors="replace")[: saved.MAX_NAME_BYTES].decode(errors="ignore")
+
+
+def _confirmed(question: str, yes: str, message: Message) -> Message:
+    return Prompt(Choose(question, [("Keep it", ""), (yes, "")]), lambda chosen: message if chosen else None)

@@ -1,91 +1,120 @@
 """Actions on the screen itself: which pane has the focus, which panes show, and in what theme."""
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import Literal
 
-if TYPE_CHECKING:
-    from tui.app.explorer import Explorer
-    from tui.app.panes.pane import Pane
-    from tui.app.panes.query import QueryBox
-
-
-def query(explorer: "Explorer") -> None:
-    explorer.go(explorer.box)
+from search.facets import facet_names
+from tui.app.dialogs import Choose
+from tui.app.messages import AppCommand, Back, Focus, Message, Prompt, SetDisplay, StopJob
+from tui.app.state.display import MapView, PaneName
+from tui.app.state.state import State
 
 
-def groups(explorer: "Explorer") -> None:
-    explorer.go(explorer.panels.groups)
+def query(state: State) -> Message:
+    return Focus("query")
 
 
-def map_pane(explorer: "Explorer") -> None:
-    explorer.go(explorer.panels.map)
+def groups(state: State) -> Message:
+    return Focus("groups")
 
 
-def documents(explorer: "Explorer") -> None:
-    explorer.go(explorer.panels.documents)
+def map_pane(state: State) -> Message:
+    return Focus("map")
 
 
-def preview(explorer: "Explorer") -> None:
-    explorer.go(explorer.panels.preview)
+def documents(state: State) -> Message:
+    return Focus("documents")
 
 
-def similar(explorer: "Explorer") -> None:
-    explorer.go(explorer.panels.similar)
+def preview(state: State) -> Message:
+    return Focus("preview")
 
 
-def next_pane(explorer: "Explorer", by: int = 1) -> None:
-    order: list[Pane | QueryBox] = [] if explorer.box.disabled else [explorer.box]
-    order += explorer.panels.available
-    here = 0 if explorer.focused is explorer.box else order.index(explorer.panels.current)
-    explorer.go(order[(here + by) % len(order)])
+def similar(state: State) -> Message:
+    return Focus("similar")
 
 
-def previous_pane(explorer: "Explorer") -> None:
-    next_pane(explorer, -1)
+def next_pane(state: State, by: int = 1) -> Message:
+    order: list[PaneName | Literal["query"]] = [*state.panes]
+    if state.target.kind != "file":
+        order.insert(0, "query")
+    here = 0 if state.display.in_query else order.index(state.display.pane)
+    return Focus(order[(here + by) % len(order)])
 
 
-def swap_map(explorer: "Explorer") -> None:
-    panels = explorer.panels
-    panels.wants_dendrogram = not panels.wants_dendrogram
-    stays = panels.current in (panels.groups, panels.alpha) and not panels.is_full
-    explorer.go(panels.current if stays else panels.map)
+def previous_pane(state: State) -> Message:
+    return next_pane(state, -1)
 
 
-def full_screen(explorer: "Explorer") -> None:
-    explorer.panels.is_full = not explorer.panels.is_full
-    explorer.update()
+def swap_map(state: State) -> Message:
+    display = state.display
+    stays = display.pane in ("groups", "alpha") and not display.is_full
+    view: MapView = "sphere" if display.map_view == "dendrogram" else "dendrogram"
+    return SetDisplay(replace(display, map_view=view, pane=display.pane if stays else "map"))
 
 
-def switch_theme(explorer: "Explorer") -> None:
-    explorer.app.theme = "light" if explorer.app.theme == "dark" else "dark"
-    explorer.update()
+def facets(state: State) -> Message:
+    return _take_turns(state, "facets")
 
 
-def escape(explorer: "Explorer") -> None:
-    """Undoes the least that there is to undo."""
-    state = explorer.state
-    if explorer.focused is explorer.box:
-        explorer.go(explorer.panels.current)
-    elif explorer.panels.is_full:
-        full_screen(explorer)
-    elif "group" in state.jobs.running:
-        state.jobs.cancel("group")
-        state.tell("Stopped.")
-    elif explorer.focused is not explorer.panels.groups:
-        groups(explorer)
-    elif "upkeep" in state.jobs.running:
-        state.jobs.cancel("upkeep")
-        state.tell("Stopped. What was read is kept, and an update finishes the job.")
+def timeline(state: State) -> Message:
+    return _take_turns(state, "timeline")
 
 
-def palette(explorer: "Explorer") -> None:
-    explorer.app.action_command_palette()
+def colour_sphere(state: State) -> Message:
+    names = ["", *facet_names(state.view.exploration.reader)]
+    current = names.index(state.display.colour_by) if state.display.colour_by in names else 0
+    return Prompt(
+        Choose("Colour the sphere by", [(name or "group", "") for name in names], current),
+        lambda chosen: SetDisplay(replace(state.display, colour_by=names[chosen], map_view="sphere", pane="map")),
+    )
 
 
-def show_help(explorer: "Explorer") -> None:
-    from tui.app.help import Help  # it lists the actions, this one among them
-
-    explorer.app.push_screen(Help())
+def switch_details(state: State) -> Message:
+    return SetDisplay(replace(state.display, details=not state.display.details))
 
 
-def leave(explorer: "Explorer") -> None:
-    explorer.app.exit()
+def full_screen(state: State) -> Message:
+    return SetDisplay(replace(state.display, is_full=not state.display.is_full))
+
+
+def switch_theme(state: State) -> Message:
+    return AppCommand("theme")
+
+
+def escape(state: State) -> Message | None:
+    """Leaves the innermost thing that the user is in."""
+    display = state.display
+    if display.in_query:
+        return Focus(display.pane)
+    if display.is_full:
+        return full_screen(state)
+    if "group" in state.jobs.running:
+        return StopJob("group", "Stopped.")
+    if state.conversation:
+        return Back(0)
+    if display.pane != "groups":
+        return Focus("groups")
+    if "upkeep" in state.jobs.running:
+        return StopJob("upkeep", "Stopped. What was read is kept, and an update finishes the job.")
+    return None
+
+
+def palette(state: State) -> Message:
+    return AppCommand("commands")
+
+
+def show_help(state: State) -> Message:
+    return AppCommand("help")
+
+
+def leave(state: State) -> Message:
+    return AppCommand("quit")
+
+
+def _take_turns(state: State, view: MapView) -> Message:
+    """Goes to a view in the sphere's place. From that view, it brings the sphere back."""
+    display = state.display
+    if (display.map_view, display.pane) == (view, "map"):
+        return SetDisplay(replace(display, map_view="sphere", pane="map" if display.is_full else "groups"))
+    return SetDisplay(replace(display, map_view=view, pane="map", in_query=False))

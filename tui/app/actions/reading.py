@@ -1,113 +1,64 @@
-"""Actions on the selected document."""
+"""Actions on the list and on the selected document."""
 
-import os
-import shlex
-import subprocess
-import sys
-import webbrowser
-from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
-from repository.errors import AlphacutError
-from tui.exports.outline import link
-from tui.plain import line
+from search.query.filters import filter_text
+from tui.app.messages import AppCommand, Back, Fetch, Message, OpenConversation, SetDisplay, Sort, StepHit
+from tui.app.state.library import Request
+from tui.app.state.state import State
+from tui.app.state.view import Order
 
-if TYPE_CHECKING:
-    from tui.app.explorer import Explorer
-
-# A record can name any location, and the system would run a script or a program that it is asked to open.
-_SAFE_TO_OPEN = {
-    ".html",
-    ".htm",
-    ".xhtml",
-    ".pdf",
-    ".txt",
-    ".md",
-    ".markdown",
-    ".rst",
-    ".docx",
-    ".odt",
-    ".epub",
-    ".eml",
-}
+MAX_ALIKE = 100
 
 
-def next_hit(explorer: "Explorer", by: int = 1) -> None:
-    if (preview := explorer.panels.preview) in explorer.panels.showing:
-        preview.step_hit(by)
-    else:
-        explorer.go(preview)
+def next_hit(state: State) -> Message:
+    return StepHit(1)
 
 
-def previous_hit(explorer: "Explorer") -> None:
-    next_hit(explorer, -1)
+def previous_hit(state: State) -> Message:
+    return StepHit(-1)
 
 
-def switch_order(explorer: "Explorer") -> None:
-    view = explorer.state.view
-    view.by_relevance = not view.by_relevance
-    view.select_first()
-    explorer.state.changed()
+def orders(state: State) -> list[Order]:
+    """Those that the list can be sorted in."""
+    view = state.view
+    usable: dict[Order, object] = {"membership": view.node.group, "relevance": True, "date": view.has_dates}
+    return [order for order, is_usable in usable.items() if is_usable]
 
 
-def copy_location(explorer: "Explorer") -> None:
-    location = line(_location(explorer))
-    explorer.app.copy_to_clipboard(location)
-    explorer.state.tell(f"Copied {location}")
+def switch_order(state: State) -> Message:
+    usable, order = orders(state), state.view.sorted_by
+    following = usable[(usable.index(order) + 1) % len(usable)] if order in usable else usable[0]
+    return Sort("membership" if following == usable[0] else following)  # which is relevance outside a group
 
 
-def open_original(explorer: "Explorer") -> None:
-    location = _location(explorer)
-    url = link(location)
-    if url is None or url.startswith("file:"):
-        path = _file(location)
-        if path.suffix.lower() not in _SAFE_TO_OPEN:
-            return edit_original(explorer)
-        url = path.as_uri()
-
-    def browse(_: object = None) -> None:
-        if not webbrowser.open(url):
-            raise AlphacutError("No browser was found. Set BROWSER, or copy the location with y.")
-
-    if _has_desktop():
-        explorer.state.jobs.start(f"open {url}", browse)
-    else:
-        _in_terminal(explorer, browse)
+def conversation(state: State) -> Message:
+    return Back(0) if state.conversation else OpenConversation()
 
 
-def edit_original(explorer: "Explorer") -> None:
-    path = _file(_location(explorer))
-    if not (editor := os.environ.get("VISUAL") or os.environ.get("EDITOR")):
-        raise AlphacutError("Set VISUAL or EDITOR to the command that starts your editor.")
-
-    def edit() -> None:
-        try:
-            subprocess.run([*shlex.split(editor, posix=os.name == "posix"), str(path)])
-        except (OSError, ValueError) as error:
-            raise AlphacutError(f"Cannot start {editor}: {error}") from error
-
-    _in_terminal(explorer, edit)
+def switch_threads(state: State) -> Message:
+    return SetDisplay(replace(state.display, by_thread=not state.display.by_thread))
 
 
-def _in_terminal(explorer: "Explorer", run: Callable[[], None]) -> None:
-    with explorer.app.suspend(), explorer.state.jobs.guarded():  # an exception would leave the app suspended
-        run()
+def switch_quotes(state: State) -> Message:
+    return SetDisplay(replace(state.display, quotes=not state.display.quotes))
 
 
-def _has_desktop() -> bool:
-    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+def more_like_this(state: State, select: str = "") -> Message:
+    """Groups the documents of the whole collection that are most like the selected one."""
+    view, entry = state.reading, state.entry
+    assert entry is not None
+    request = Request(view.request.target, filter_text("like", entry.uid or entry.id), MAX_ALIKE)
+    return Fetch(request, len(state.trail), f"like {view.title(view.document or 0)}", select)
 
 
-def _location(explorer: "Explorer") -> str:
-    view = explorer.state.view
-    entry = view.results.entries[view.document or 0]
-    return entry.location or entry.id
+def copy_location(state: State) -> Message:
+    return AppCommand("copy")
 
 
-def _file(location: str) -> Path:
-    """A message in a mailbox lies at PATH#N."""
-    for path in map(Path, (location, location.rpartition("#")[0])):
-        if not str(path).startswith(("//", "\\\\")) and path.is_file():
-            return path.resolve()
-    raise AlphacutError(f"{location} is not a file on this machine.")
+def open_original(state: State) -> Message:
+    return AppCommand("browse")
+
+
+def edit_original(state: State) -> Message:
+    return AppCommand("edit")

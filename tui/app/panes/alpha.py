@@ -9,16 +9,18 @@ from textual.binding import Binding, BindingType
 from textual.strip import Strip
 
 from repository.counting import counted
-from tui.app.canvas import Canvas
-from tui.app.lines import Piece, fitted
+from tui.app.drawing.canvas import Canvas
+from tui.app.drawing.lines import Piece, fitted
+from tui.app.messages import SetAlpha
 from tui.app.panes.pane import Pane
-from tui.app.state import step_at
+from tui.app.state.state import step_at
 
 _END = 5  # columns for the number at each end of the slider
 
 
 class AlphaSlider(Pane):
     NAME = "α slider"
+    SLOT = "alpha"
     HINTS = "left", "right"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h", "screen.do('coarser')", "Fewer groups"),
@@ -28,7 +30,7 @@ class AlphaSlider(Pane):
     def update(self) -> None:
         view = self.view
         groups = counted(len(view.exploration.groups), "group")
-        self.entitle("α" if view.alpha is None else f"α = {view.alpha:g} · {groups}", "[ fewer · more ]")
+        self.entitle("α" if view.alpha is None else f"{groups} · α = {view.alpha:g}", "[ fewer · more ]")
         self.redraw()
 
     def draw(self, width: int, height: int) -> Sequence[Strip]:
@@ -36,7 +38,7 @@ class AlphaSlider(Pane):
         if len(steps) < 2 or track < 2:
             return [fitted([(" Every α gives the same groups." if steps else "", palette.quiet)], width)]
         columns, low, high = self._columns()
-        here = step_at([alpha for alpha, _ in steps], self.view.alpha or 0)
+        here = step_at(self.view.exploration, self.view.alpha)
         knob, ticks = int(columns[here]), set(columns.astype(int).tolist())
         rail = "".join(
             "╂" if at in ticks and at < knob else "┼" if at in ticks else "─━"[at < knob] for at in range(track)
@@ -88,4 +90,4 @@ class AlphaSlider(Pane):
     def _slide(self, event: events.MouseEvent) -> None:
         if len(steps := self.view.exploration.steps) > 1:
             at = event.get_content_offset_capture(self).x - _END
-            self.state.set_alpha(steps[abs(self._columns()[0] - at).argmin()][0])
+            self.post(SetAlpha(steps[abs(self._columns()[0] - at).argmin()][0]))

@@ -10,10 +10,11 @@ from textual.strip import Strip
 from search.exploration import Exploration
 from search.groups import Branch, Group
 from search.query.result_set import ResultSet
-from tui.app.branches import Leaf, leaves, levels_in
-from tui.app.lines import Piece, fitted
+from tui.app.drawing.branches import Leaf, leaves, levels_in
+from tui.app.drawing.lines import Piece, fitted
+from tui.app.messages import SelectNode, SetAlpha
 from tui.app.panes.pane import Rows
-from tui.app.places import TreeNode
+from tui.app.state.nodes import TreeNode
 from tui.plain import line
 
 
@@ -37,13 +38,13 @@ class Dendrogram(Rows):
             self._finest = exploration.results, exploration.options, None
             if exploration.steps:
                 self.state.jobs.start("dendrogram", lambda _: exploration.at(exploration.steps[-1][0]), self._grown)
-        root, tops = self._finest[2], self.view.cut.inside(None)
+        root, tops = self._finest[2], self.view.cut.children(None)
         self._levels = tuple(levels_in(root)) if root else ()
         drawn = leaves(root, self._span, self._column) if root and tops else []
-        votes = [np.bincount(exploration.homes[leaf.group.members] + 1, minlength=2)[1:] for leaf in drawn]
+        votes = [np.bincount(exploration.labels[leaf.group.members] + 1, minlength=2)[1:] for leaf in drawn]
         self._leaves = tuple((leaf, tops[own.argmax()]) for leaf, own in zip(drawn, votes, strict=True))
-        top = self.view.place.group and self.view.place.group.lineage[0]
-        rows = [row for row, (_, place) in enumerate(self._leaves) if place.group is top]
+        top = self.view.node.group and self.view.node.group.lineage[0]
+        rows = [row for row, (_, node) in enumerate(self._leaves) if node.group is top]
         self.set_rows(len(drawn), self.cursor if self.cursor in rows else min(rows, default=-1))
 
     def draw(self, width: int, height: int) -> list[Strip]:
@@ -70,8 +71,8 @@ class Dendrogram(Rows):
         ]
 
     def draw_row(self, index: int, width: int) -> list[Strip]:
-        (leaf, place), palette, at = self._leaves[index], self.palette, self._cut
-        mark, style = self.chip(place.key)
+        (leaf, node), palette, at = self._leaves[index], self.palette, self._cut
+        mark, style = self.chip(node.key)
         pieces: list[Piece] = [
             (leaf.art[:at], palette.quiet),
             ("┃" if leaf.art[at] == " " else "╂", palette.warning),
@@ -82,8 +83,7 @@ class Dendrogram(Rows):
 
     def pick(self, index: int) -> None:
         self.cursor = index
-        self.view.select(self._leaves[index][1])
-        self.state.changed()
+        self.post(SelectNode(self._leaves[index][1]))
         self.reveal()
 
     def clicked(self, index: int, event: events.Click) -> None:
@@ -91,7 +91,7 @@ class Dendrogram(Rows):
             self.pick(index)
         else:
             alphas = [alpha for alpha, _ in self.view.exploration.steps]
-            self.state.set_alpha(min(alphas, key=lambda alpha: abs(self._cut_at(alpha) - at)))
+            self.post(SetAlpha(min(alphas, key=lambda alpha: abs(self._cut_at(alpha) - at))))
 
     def _grown(self, finest: Exploration) -> None:
         self._finest = finest.results, finest.options, finest.dendrogram

@@ -5,17 +5,18 @@ from typing import ClassVar
 
 from rich.cells import cell_len
 from rich.style import Style
-from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.strip import Strip
 
-from tui.app.lines import Piece, fitted, shortened
+from tui.app.drawing.lines import Piece, fitted, wrapped
+from tui.app.messages import OpenNode, SelectNode
 from tui.app.panes.pane import Pane
-from tui.app.places import TreeNode
+from tui.app.state.nodes import TreeNode
 from tui.plain import line
 
 _MIN_WIDTH = 9
+_SIDESTEP = 9  # the extra cost of a cell sideways from the direction of a move
 
 
 class MapGrid(Pane):
@@ -31,14 +32,14 @@ class MapGrid(Pane):
 
     @property
     def _cells(self) -> dict[tuple[int, ...], TreeNode]:
-        return {tuple(map(int, place.group.position)): place for place in self.view.layer if place.group}
+        return {tuple(map(int, node.group.position)): node for node in self.view.layer if node.group}
 
     @property
     def _shape(self) -> tuple[int, int]:
-        return next((place.group.grid for place in self.view.layer if place.group and place.group.grid), (1, 1))
+        return next((node.group.grid for node in self.view.layer if node.group and node.group.grid), (1, 1))
 
     def update(self) -> None:
-        parent = next((place.parent for place in self.view.layer), None)
+        parent = next((node.parent for node in self.view.layer), None)
         self.entitle(f"Map of {parent.label}" if parent else "Map", "{} × {} cells".format(*self._shape))
         self.redraw()
 
@@ -52,27 +53,27 @@ class MapGrid(Pane):
 
     def _window(self) -> tuple[range, range, int, int]:
         """The columns and rows that fit around the selected cell, and the size of a cell."""
-        here = next((cell for cell, place in self._cells.items() if place is self.view.place), (0, 0))
+        here = next((cell for cell, node in self._cells.items() if node is self.view.node), (0, 0))
         spans = []
-        for count, room, least, at in zip(self._shape, self.size, (_MIN_WIDTH, 2), here, strict=True):
-            shown = max(1, min(count, room // least))
+        for count, room, minimum, at in zip(self._shape, self.size, (_MIN_WIDTH, 2), here, strict=True):
+            shown = max(1, min(count, room // minimum))
             first = min(max(at - shown // 2, 0), count - shown)
             spans.append((range(first, first + shown), max(2, room // shown)))
         return spans[0][0], spans[1][0], spans[0][1], spans[1][1]
 
-    def _cell(self, place: TreeNode | None, width: int, height: int) -> list[Strip]:
+    def _cell(self, node: TreeNode | None, width: int, height: int) -> list[Strip]:
         """Its last column and, where there is room, its last line part it from the next."""
         palette, inner, tall = self.palette, width - 2, height - (height > 3)
         texts: list[Piece] = [("·", palette.faint)]
         edge, tint = (" ", palette.faint), Style()
-        if place is not None:
-            colour, is_selected = self.view.colours[place.key], place is self.view.place
+        if node is not None:
+            colour, is_selected = self.view.colours[node.key], node is self.view.node
             edge, tint = ("█" if is_selected else "▏", palette.group(colour)), palette.tint(colour)
             named = palette.group(colour) + palette.strong + Style(reverse=is_selected)
-            tick = "✔ " * (place.key in self.view.marked)
-            texts = [(text, named) for text in self._wrapped(tick + place.label, inner, tall - 1)]
-            texts.append((f"{len(place.members):,}", None))
-            texts += [(text, palette.quiet) for text in self._wrapped(place.about, inner, tall - len(texts))]
+            tick = "✔ " * (node.key in self.view.marked)
+            texts = [(text, named) for text in wrapped(line(tick + node.label), inner, tall - 1)]
+            texts.append((f"{len(node.members):,}", None))
+            texts += [(text, palette.quiet) for text in wrapped(line(node.about), inner, tall - len(texts))]
         texts = [*[("", None)] * ((tall - len(texts)) // 2), *texts, *[("", None)] * tall][:tall]
         strips = [
             fitted([edge, (" " * ((inner - cell_len(text)) // 2), None), (text, style)], width - 1).apply_style(tint)
@@ -80,35 +81,23 @@ class MapGrid(Pane):
         ]
         return [strip.extend_cell_length(width) for strip in strips] + [Strip.blank(width)] * (height - tall)
 
-    def _wrapped(self, text: str, width: int, most: int) -> list[str]:
-        texts = [each.plain.strip() for each in Text(line(text)).wrap(self.app.console, width, overflow="ellipsis")]
-        if len(texts) > most > 0:
-            texts[most - 1] = shortened(" ".join(texts[most - 1 :]), width)
-        return texts[: max(most, 0)]
-
     def action_step(self, across: int, down: int) -> None:
         """To the nearest filled cell in a direction."""
         cells = self._cells
-        x, y = next((cell for cell, place in cells.items() if place is self.view.place), (-across, -down))
+        x, y = next((cell for cell, node in cells.items() if node is self.view.node), (-across, -down))
         ahead = [cell for cell in cells if (cell[0] - x) * across + (cell[1] - y) * down > 0]
+
+        def distance(cell: tuple[int, ...]) -> int:
+            return abs(cell[0] - x) * (1 + _SIDESTEP * abs(down)) + abs(cell[1] - y) * (1 + _SIDESTEP * abs(across))
+
         if ahead:
-            self._select(
-                cells[
-                    min(
-                        ahead, key=lambda c: abs(c[0] - x) * (1 + 9 * abs(down)) + abs(c[1] - y) * (1 + 9 * abs(across))
-                    )
-                ]
-            )
+            self.post(SelectNode(cells[min(ahead, key=distance)]))
 
     def on_click(self, event: events.Click) -> None:
         if (at := event.get_content_offset(self)) is None:
             return
         columns, rows, across, down = self._window()
         if event.chain == 2:
-            self.state.open(self.view.place)
-        elif place := self._cells.get((columns.start + at.x // across, rows.start + at.y // down)):
-            self._select(place)
-
-    def _select(self, place: TreeNode) -> None:
-        self.view.select(place)
-        self.state.changed()
+            self.post(OpenNode(self.view.node))
+        elif node := self._cells.get((columns.start + at.x // across, rows.start + at.y // down)):
+            self.post(SelectNode(node))

@@ -11,22 +11,27 @@ from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from tui.app.lines import Piece
-from tui.app.palette import Palette, inks_of
-from tui.app.state import State
-from tui.app.view import View
+from tui.app.drawing.lines import Piece
+from tui.app.drawing.palette import Palette, palette_of
+from tui.app.messages import Post
+from tui.app.state.display import PaneName
+from tui.app.state.state import State
+from tui.app.state.view import View
 from tui.plain import line
 
 
 class Pane(ScrollView, can_focus=True, inherit_bindings=False):
+    """Draws a part of the state. It changes none of it, and posts what the user does as messages."""
+
     NAME: ClassVar[str]
+    SLOT: ClassVar[PaneName] = "map"
     HINTS: ClassVar[tuple[str, ...]] = ()
     """The keys that the footer shows first while the pane has the focus."""
     ALLOW_SELECT = False
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, post: Post) -> None:
         super().__init__()
-        self.state = state
+        self.state, self.post = state, post
         self._picture: list[Strip] | None = None
         self._is_due, self._titles, self._last_size = False, ("", ""), Size()
 
@@ -36,14 +41,14 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
 
     @property
     def palette(self) -> Palette:
-        return inks_of(None if self.app.no_color else self.app.theme)
+        return palette_of(None if self.app.no_color else self.app.theme)
 
     @property
     def width(self) -> int:
         return self.scrollable_content_region.width
 
     def update(self) -> None:
-        """Catches up with the state. Only a pane that is on the screen is asked to."""
+        """Called after each change of the state, while the pane is on the screen."""
         self.redraw()
 
     def draw(self, width: int, height: int) -> Sequence[Strip]:
@@ -62,8 +67,8 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
             self.border_title, self.border_subtitle = (Content(line(text)) if text else None for text in self._titles)
 
     def chip(self, key: str) -> Piece:
-        """What stands for a group."""
-        colour = self.view.colours[key]
+        """The coloured mark of a group."""
+        colour = self.state.view.colours[key]
         return self.palette.mark(colour), self.palette.group(colour)
 
     def render_line(self, y: int) -> Strip:
@@ -80,6 +85,11 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         if self.size != self._last_size:  # not just a list of another length
             self._last_size, self._picture = self.size, None
             self.update()
+
+    def on_show(self) -> None:
+        """While it was hidden it had no size, and drew nothing."""
+        self._picture = None
+        self.update()
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -133,7 +143,7 @@ class Rows(Pane):
         raise NotImplementedError
 
     def pick(self, index: int) -> None:
-        """The user has moved the cursor."""
+        """Called when the user moves the cursor to a row."""
         raise NotImplementedError
 
     def clicked(self, index: int, event: events.Click) -> None:

@@ -33,9 +33,10 @@ class QueryBox(Input):
 
     def put(self, text: str) -> None:
         """Shows a query that is already being answered."""
-        with self.prevent(Input.Changed):
-            self.value = line(text)
-        self.cursor_position = len(self.value)
+        if text != self.value:
+            with self.prevent(Input.Changed):
+                self.value = line(text)
+            self.cursor_position = len(self.value)
 
     def remember(self) -> None:
         self._back = 0

@@ -9,18 +9,21 @@ from textual.binding import Binding, BindingType
 from textual.strip import Strip
 
 from search.options import Method
-from tui.app.branches import leaves, levels_in
-from tui.app.lines import Piece, fitted
+from tui.app.drawing.branches import leaves, levels_in
+from tui.app.drawing.lines import Piece, fitted
+from tui.app.messages import CloseNode, OpenNode, SelectNode, ToggleMark
 from tui.app.panes.pane import Rows
-from tui.app.places import ALL, TreeNode
+from tui.app.state.nodes import ALL, BRIDGES, CLASSES, OUTLIERS, TreeNode
+from tui.app.state.state import State
 from tui.plain import line
 
+_NAME_COLUMNS = 32  # kept for names before the branches get any more
 _SPLIT_BY = {Method.HSC: "hsc", Method.HSOM: "som"}
 
 
 @dataclass(frozen=True)
-class _Node:
-    place: TreeNode
+class _Row:
+    node: TreeNode
     guide: str = ""
     origin: str = ""
     """The α at which it joins the groups above it, or the method that split it from its parent."""
@@ -28,100 +31,80 @@ class _Node:
 
 class GroupTree(Rows):
     NAME = "Groups"
-    HINTS = "right", "enter", "space", "r", "x"
+    SLOT = "groups"
+    HINTS = "right", "enter", "slash", "space", "r", "x", "R"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right,l", "open", "Split", tooltip="Split the group, or step into it"),
         Binding("left,h", "close", "Close", tooltip="Close the group, or step out to its parent"),
         Binding("enter", "screen.do('documents')", "Documents", tooltip="Go to its documents"),
     ]
-    _nodes_shown: tuple[_Node, ...] = ()
+    _rows: tuple[_Row, ...] = ()
 
     def update(self) -> None:
         view = self.view
-        self._nodes_shown = tuple(self._outline()) if len(view.results) else ()
+        self._rows = tuple(tree_rows(self.state, self.width))
         method = view.exploration.options.method
-        legend = "size · joins at α" if view.exploration.dendrogram else ""
+        legend = "size · joins at α" if view.exploration.dendrogram and self.state.display.details else ""
         self.entitle("Groups" if method == Method.ALPHA else f"Groups by {method}", legend)
-        places = [node.place for node in self._nodes_shown]
-        self.set_rows(len(places), places.index(view.place) if places else -1)
-
-    def outline(self) -> list[TreeNode]:
-        """The places in the order in which the tree lists them."""
-        return [node.place for node in self._outline()]
+        nodes = [row.node for row in self._rows]
+        self.set_rows(len(nodes), nodes.index(view.node) if view.node in nodes else -1)
 
     def draw_row(self, index: int, width: int) -> list[Strip]:
-        node, view, palette = self._nodes_shown[index], self.view, self.palette
-        place = node.place
-        arrow = "▾" if place.key in view.opened else "▸" if place.opens else " "
-        left: list[Piece] = [(node.guide, palette.faint)]
-        if place.group:
-            mark = self.chip(place.key)
-            left += [
-                ("✔", mark[1] or palette.strong) if place.key in view.marked else mark,
-                (f"{arrow} ", palette.quiet),
-            ]
-            left.append((line(place.label), palette.strong if place.key in view.marked else None))
+        row, view, palette = self._rows[index], self.view, self.palette
+        node = row.node
+        arrow = "▾" if node.key in view.opened else "▸" if node.opens else " "
+        left: list[Piece] = [(row.guide, palette.faint)]
+        if node.group:
+            mark, is_marked = self.chip(node.key), node.key in view.marked
+            left += [("✔", mark[1] or palette.strong) if is_marked else mark, (f"{arrow} ", palette.quiet)]
+            left.append((line(node.label), palette.strong if is_marked else None))
         else:
-            left.append((line(place.label), palette.strong if place.key == ALL else palette.quiet))
-            left.append((f" {arrow}" * place.opens, palette.quiet))
-        return [
-            fitted(
-                left,
-                width,
-                [(f" {len(place.members):,}", None), (f"{node.origin:>{self._decimals + 2}}", palette.quiet)],
-            )
-        ]
+            left.append((line(node.label), palette.strong if node.key == ALL else palette.quiet))
+            left.append((f" {arrow}" * node.opens, palette.quiet))
+        origin = f"{row.origin[:4]:>5}" if self.state.display.details else ""
+        return [fitted(left, width, [(f" {len(node.members):,}", None), (origin, palette.quiet)])]
 
     def pick(self, index: int) -> None:
-        self.view.select(self._nodes_shown[index].place)
-        self.state.changed()
+        self.post(SelectNode(self._rows[index].node))
 
     def clicked(self, index: int, event: events.Click) -> None:
-        node = self._nodes_shown[index]
+        row = self._rows[index]
         self.pick(index)
         if event.button == 3 or event.ctrl:
-            self.call_later(self.run_action, "screen.do('mark')")
-        elif event.chain == 2 or event.x - self.gutter.left == len(node.guide) + 1:
-            (self.state.close if node.place.key in self.view.opened else self.state.open)(node.place)
+            self.post(ToggleMark(row.node) if row.node.group else None)
+        elif event.chain == 2 or event.x - self.gutter.left == len(row.guide) + 1:
+            self.post(CloseNode(row.node) if row.node.key in self.view.opened else OpenNode(row.node))
 
     def action_open(self) -> None:
-        self.state.open(self.view.place, enter=self.view.place.key in self.view.opened)
+        self.post(OpenNode(self.view.node, enter=self.view.node.key in self.view.opened))
 
     def action_close(self) -> None:
-        place = self.view.place
-        if place.key in self.view.opened:
-            self.state.close(place)
-        else:
-            self.view.select(place.parent or self.view.cut.places[ALL])
-            self.state.changed()
+        view, node = self.view, self.view.node
+        self.post(CloseNode(node) if node.key in view.opened else SelectNode(node.parent or view.cut.nodes[ALL]))
 
-    @property
-    def _decimals(self) -> int:
-        return 3 if self.width > 44 else 2
 
-    def _outline(self) -> Iterator[_Node]:
-        cut = self.view.cut
-        yield _Node(cut.places[ALL])
-        if root := cut.exploration.dendrogram:
-            ranks = {level: rank for rank, level in enumerate(levels_in(root))}
-            room = max(1, min(len(ranks), (self.width - 22) // 4))
-            for leaf in leaves(root, room + 1, lambda level: ranks[level] * room // len(ranks)):
-                joins = "" if leaf.joins is None else f"{leaf.joins:f}".removeprefix("0")[: self._decimals + 1]
-                yield from self._family(_Node(cut.places[leaf.group.key], leaf.art, joins), leaf.below)
-        else:
-            tops = cut.inside(None)
-            for place in tops:
-                last = place is tops[-1]
-                yield from self._family(_Node(place, "╰─" if last else "├─"), "  " if last else "│ ")
-        for place in cut.places.values():
-            if not (place.group or place.parent or place.key == ALL):
-                yield from self._family(_Node(place), "")
+def tree_rows(state: State, width: int) -> list[_Row]:
+    view, cut = state.view, state.view.cut
 
-    def _family(self, node: _Node, below: str) -> Iterator[_Node]:
-        yield node
-        children = self.view.cut.inside(node.place) if node.place.key in self.view.opened else []
-        origin = _SPLIT_BY.get(self.view.exploration.options.method, "fcm") if node.place.group else ""
+    def family(row: _Row, below: str) -> Iterator[_Row]:
+        yield row
+        children = cut.children(row.node) if row.node.key in view.opened else []
+        origin = _SPLIT_BY.get(view.exploration.options.method, "fcm") if row.node.group else ""
         for child in children:
-            last = child is children[-1]
-            guide, under = ("╰┄", "  ") if last else ("├┄", "┊ ")
-            yield from self._family(_Node(child, below + guide, origin), below + under)
+            guide, under = ("╰┄", "  ") if child is children[-1] else ("├┄", "┊ ")
+            yield from family(_Row(child, below + guide, origin), below + under)
+
+    rows = [_Row(cut.nodes[ALL])] if len(view.results) else []
+    if root := cut.exploration.dendrogram:
+        ranks = {level: rank for rank, level in enumerate(levels_in(root))}
+        room = max(1, min(len(ranks), (width - _NAME_COLUMNS) // 4))
+        for leaf in leaves(root, room + 1, lambda level: ranks[level] * room // len(ranks)):
+            joins = "" if leaf.joins is None else f"{leaf.joins:f}".removeprefix("0")
+            rows += family(_Row(cut.nodes[leaf.group.key], leaf.art, joins), leaf.below)
+    else:
+        for node in (tops := cut.children(None)):
+            guide, below = ("╰─", "  ") if node is tops[-1] else ("├─", "│ ")
+            rows += family(_Row(node, guide), below)
+    for key in (OUTLIERS, BRIDGES, *[CLASSES] * (state.display.details or view.node.key.startswith(CLASSES))):
+        rows += family(_Row(cut.nodes[key]), "") if key in cut.nodes else ()
+    return rows

@@ -71,13 +71,13 @@ class Palette:
         return self.hues[colour % len(self.hues)][2] if self.hues else Style()
 
     def mark(self, colour: int) -> str:
-        """What stands for a group. Without colour, each has a letter."""
+        """A group's dot or, without colour, its letter."""
         return "●" if self.hues else ascii_uppercase[colour % len(ascii_uppercase)]
 
 
 @cache
-def inks_of(name: str | None) -> Palette:
-    """For a theme's name, or None where there is no colour."""
+def palette_of(name: str | None) -> Palette:
+    """The palette of a theme or, for None, the one without colour."""
     if name is None:
         return Palette(
             Style(bold=True, underline=True), Style(bold=True, reverse=True), Style(reverse=True, dim=False), Style()

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from typing import Any, TypeVar
 
-from repository.errors import AlphacutError
+from repository.errors import AlphacutError, CollectionGone
 from repository.progress import Progress
 
 _Result = TypeVar("_Result")
@@ -42,9 +42,12 @@ class Jobs:
     The threads are daemons, unlike Textual's workers, so quitting does not wait for a slow server or a large search.
     """
 
-    def __init__(self, tell: Callable[[str], None], complain: Callable[[str], None]) -> None:
+    def __init__(
+        self, tell: Callable[[str], None], complain: Callable[[str], None], gone: Callable[[str], None]
+    ) -> None:
+        """`gone` is called in place of a job's own handler when its collection has been deleted."""
         self.running: dict[str, Job] = {}
-        self._tell, self._complain = tell, complain
+        self.tell, self.complain, self._gone = tell, complain, gone
 
     def start(
         self,
@@ -76,11 +79,13 @@ class Jobs:
                     send(finish, done, work(job))
             except _Cancelled:
                 pass
+            except CollectionGone as error:
+                send(finish, self._gone, str(error))
             except Exception as error:
-                send(finish, failed or self._complain, _explained(error))
+                send(finish, failed or self.complain, _explained(error))
 
         self.cancel(lane)
-        job = self.running[lane] = Job(title, lambda message: send(self._tell, message))
+        job = self.running[lane] = Job(title, lambda message: send(self.tell, message))
         threading.Thread(target=run, daemon=True).start()
 
     def cancel(self, *lanes: str) -> None:
@@ -90,11 +95,13 @@ class Jobs:
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
-        """Makes a message of a failure in the app's own thread, where it would end the app."""
+        """Reports an exception in the app's own thread, where it would otherwise end the app."""
         try:
             yield
+        except CollectionGone as error:
+            self._gone(str(error))
         except Exception as error:
-            self._complain(_explained(error))
+            self.complain(_explained(error))
 
 
 def _explained(error: Exception) -> str:

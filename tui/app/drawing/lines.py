@@ -1,11 +1,14 @@
 """Lays styled pieces of text out as lines of an exact width. Text is never read as markup."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice, pairwise
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
+
+from tui.app.drawing.wrapping import line_starts
 
 Piece = tuple[str, Style | None]
 
@@ -14,6 +17,12 @@ def shortened(text: str, width: int) -> str:
     if cell_len(text) <= width:
         return text
     return f"{set_cell_size(text, width - 1)}…" if width > 0 else ""
+
+
+def wrapped(text: str, width: int, max_lines: int) -> list[str]:
+    """The first lines of a text that has no line breaks, with an ellipsis if it goes on."""
+    starts = list(islice(line_starts(text, max(1, width)), max(0, max_lines)))
+    return [shortened(text[start:end].rstrip(), width) for start, end in pairwise([*starts, len(text)])]
 
 
 def width_of(pieces: Iterable[Piece]) -> int:

@@ -1,0 +1,1 @@
+"""The one place that changes the state, in answer to messages."""
