@@ -64,7 +64,7 @@ def merge_people(counts: Mapping[str, int]) -> dict[str, str]:
 
 def people_of(collection: Collection, field: str) -> dict[str, str]:
     """`merge_people` over a whole collection, so that a person is the same value under every query."""
-    return _people_at(collection, collection.revision(), field)
+    return _people_at(collection, collection.revision(), field)  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=4)

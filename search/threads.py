@@ -87,7 +87,8 @@ def _thread_among(entries: Sequence[Entry], entry: Entry) -> list[ThreadItem]:
         inside = (with_attachments(each, depth + 1, True) for each in attachments.pop(holder.id, ()))
         return [ThreadItem(holder, depth, is_attachment), *(item for items in inside for item in items)]
 
-    items, depths = [], dict[str, int]()
+    items: list[ThreadItem] = []
+    depths: dict[str, int] = {}
     for message in attachments.pop(None, ()):
         answered = [depths[each] for each in message.fields.get("references", ()) if each in depths]
         depth = answered[-1] + 1 if answered else min(len(items), 1)

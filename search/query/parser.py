@@ -7,7 +7,7 @@ from repository.analysis.extra_words import grouped_numbers
 from repository.analysis.tokens import folded_words
 from repository.errors import UsageError
 from repository.queries import And, Not, Phrase, Query
-from search.query.clauses import Clauses, Term, any_of, wanted_phrases  # noqa: F401
+from search.query.clauses import Clauses, Term, any_of
 from search.query.filters import COMMON_FIELDS, TITLE_FIELDS, make_filter
 from search.query.lexer import Lexeme, lexemes, unknown_fields, with_literal_exclusions
 

@@ -43,7 +43,7 @@ class ResultSet:
     missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The words that each partial match lacks, by its entry's key. Partial matches come after the full ones."""
     held_back: int = 0
-    """How many full matches were left out for matching only in their boilerplate."""
+    """How many full matches were left out for matching only in their boilerplate. The last note says so."""
 
     def __len__(self) -> int:
         return len(self.entries)

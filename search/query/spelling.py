@@ -49,6 +49,7 @@ def corrections(collection: Collection, parsed: ParsedQuery, clauses: Clauses) -
 
 def keeping_typed_words(clauses: Clauses, corrections: dict[str, str]) -> Clauses:
     """A corrected query's clauses, which also find the few documents that do have a word as it was typed."""
+    typed: dict[tuple[str, ...], tuple[Phrase, ...]]
     typed = {(meant,): (Phrase((word,)),) for word, meant in corrections.items()}
     terms = (replace(term, alternatives=term.alternatives + typed.get(term.phrase.words, ())) for term in clauses.terms)
     return replace(clauses, terms=tuple(terms))

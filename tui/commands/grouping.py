@@ -65,7 +65,7 @@ def search(
     with closing(opened):
         results = look_up(opened, text, limit, exact=exact, sort=sort, complete=as_list or locations)
         if results.held_back:
-            results = replace(results, notes=(*results.notes, "--limit 0 shows them too."))
+            results = replace(results, notes=(*results.notes[:-1], f"{results.notes[-1]} --limit 0 shows them too."))
         if locations:
             show_locations(results, "\0" if null else "\n")
         elif as_list:

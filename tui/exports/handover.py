@@ -65,7 +65,7 @@ def handed_over(report: dict[str, Any], reader: "ResultReader", paths: bool) -> 
     query = (report["corrected"] or report["query"]).strip()
     title = "Marked documents" if query in ("", "tag:*") else query if paths else _without_folders(query)
     groups = _each_once(report["groups"], index_of)
-    about = {"query": title, "corrected": None, "alpha": None, "notes": [], "handover": True}
+    about: dict[str, Any] = {"query": title, "corrected": None, "alpha": None, "notes": [], "handover": True}
     return {**report, **about, "documents": documents, "groups": groups}
 
 

@@ -36,7 +36,7 @@ def _item(document: Listed) -> str:
     url = url and url.removeprefix("file://")  # renderers refuse that scheme, and editors follow a path
     title = f"[{_text(document.title)}]({url})" if url else _text(document.title)
     degree = "" if document.membership is None or document.source else f" ({document.membership:.2f})"
-    tags = document.tags and f"tags: {', '.join(document.tags)}"
+    tags = f"tags: {', '.join(document.tags)}" if document.tags else ""
     about = " · ".join(filter(None, (document.about, document.source, tags)))
     passages = " ".join(f"[{each.place}] " * bool(each.place) + each.text for each in document.passages)
     lines = [f"- {title}{degree}" + f": {_text(passages)}" * bool(passages)]

@@ -96,7 +96,8 @@ class _Lists:
 
 
 def _quotation(passage: Passage) -> str:
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for start, end in passage.hits:
         pieces += escape(passage.text[at:start]), f"<mark>{escape(passage.text[start:end])}</mark>"
         at = end
