@@ -24,7 +24,7 @@ from repository.analysis.languages import stems
 from repository.analysis.tokens import first_words, pieces
 from repository.documents import Document, Entry
 from repository.queries import Phrase, Query
-from search.query.hits import Span, find_phrases, hits, merged_spans, runs, text_phrases  # noqa: F401
+from search.query.hits import Span, find_phrases, merged_spans, runs, text_phrases
 from search.query.places import place_at
 
 _LEAD, _LENGTH = 50, 200  # characters before the first hit, and in all

@@ -14,6 +14,8 @@ from search.query.result_set import results_of_documents
 from tests.repository.filling import put
 from tests.search.mailbox import ANN, BO, MESSAGES
 
+pytestmark = pytest.mark.usefixtures("either_index")
+
 KINDS = ["sport", "transport", 'the "big" (one)', "sport"]
 RECORDS = [
     Document(f"r{n}", "", f"cables {n}", f"https://{'www.' * n}a.test/", fields={"kind": (kind,)})

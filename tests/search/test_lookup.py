@@ -10,6 +10,8 @@ from repository.progress import SILENT
 from search.query.lookup import look_up
 from tests.repository.filling import put
 
+pytestmark = pytest.mark.usefixtures("either_index")
+
 
 def answer(text, limit=100, **options):
     with closing(open_collection("default")) as collection:

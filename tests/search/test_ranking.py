@@ -7,6 +7,8 @@ from tests.repository.filling import put
 from tests.search.test_lookup import answer, found
 from tests.topics import documents
 
+pytestmark = pytest.mark.usefixtures("either_index")
+
 FILLER = [f"unrelated {n}" for n in range(10)]
 
 

@@ -13,6 +13,8 @@ from search.threads import conversation, thread_keys
 from tests.repository.filling import put
 from tests.search.mailbox import CONVERSATION, MESSAGES
 
+pytestmark = pytest.mark.usefixtures("either_index")
+
 
 @pytest.mark.parametrize("name", CONVERSATION)
 def test_any_member_gives_the_whole_conversation_in_order(name):

@@ -34,7 +34,8 @@ def _options_given(context: Any, arguments: list[str]) -> list[TyperOption]:
     except Exception as error:  # Typer does not export NoSuchOption
         if hasattr(error, "possibilities") and any(each.name == "query" for each in context.command.params):
             advice = "If it is part of the query, put -- before the query."
-            raise UsageError(f"{str(error).rstrip('.')}. {advice}") from None
+            message = error.format_message().rstrip(".")  # type: ignore[attr-defined]
+            raise UsageError(f"{message}. {advice}") from None
         raise
     return [each for each in given if isinstance(each, TyperOption)]
 
