@@ -25,7 +25,9 @@ def decode(data: bytes, charset: str | None = None, is_html: bool = False) -> st
 def encoding_of(data: bytes, charset: str | None = None, is_html: bool = False) -> str:
     """The name of a Python codec. The bytes say whether they are UTF-8, since labels so often err on that."""
     label = (charset or "").strip()
-    if not (data.isascii() and (label or is_html)):
+    if data.isascii() and not (label or is_html):
+        return "utf-8"
+    if not data.isascii():
         label = "utf-8" if _is_utf8(data) else re.sub(r"(?i)utf-?8", "", label)
     return label.lower() if _OTHER_LABELS.fullmatch(label) else html_encoding(f"charset={label}", data)
 

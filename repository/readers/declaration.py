@@ -11,7 +11,9 @@ HEAD_BYTES = 8192
 class Sample:
     """A file whose format is in question. A test may move the stream."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
+    def __init__(self, stream: IO[bytes], decode: Callable[[bytes], str]) -> None:
+        """`decode` is passed in, so that a search can import the registry without the decoder."""
+        self._decode = decode
         self.stream = stream
         stream.seek(0)
         self.head = stream.read(HEAD_BYTES)
@@ -19,12 +21,10 @@ class Sample:
     @cached_property
     def text(self) -> str:
         """The head, decoded."""
-        from repository.readers.charsets import decode
-
-        return decode(self.head)
+        return self._decode(self.head)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Format:
     """A file format. Its reader is a module of this package whose `read(raw)` yields documents."""
 

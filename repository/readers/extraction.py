@@ -50,9 +50,9 @@ def _extracted(document: Document, folder: Path) -> Iterator[Path]:
         raise Extracted(path)
 
     try:
-        with formats.open_file(Path(document.location)) as raw:
+        with formats.open_file(Path(document.location), named=True) as raw:
             raw.unpacking.wanted = Wanted(document.id, document.type in ("record", "reference"), save)
-            for _ in formats.read_stream(replace(raw, named=True)):
+            for _ in formats.read_stream(raw):
                 pass
     except Extracted as done:
         yield done.args[0]

@@ -9,13 +9,15 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import IO
+from typing import IO, Any
 from urllib.parse import unquote, urlsplit
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
+from repository.readers.charsets import decode
 from repository.readers.declaration import Format, Sample
 from repository.readers.ocr import PICTURE_SUFFIXES, Ocr
 from repository.readers.page import Link as Link
@@ -28,7 +30,6 @@ from repository.readers.registry import (
     CONVERSIONS,
     FORMATS,
     candidates,
-    is_archive,
     suffix_of,
     unread_kind,
 )
@@ -53,20 +54,19 @@ def read_file(
     path: Path, text_column: str | None = None, *, named: bool = False, share: Share = WHOLE, ocr: Ocr | None = None
 ) -> Iterator[Document | Skipped]:
     """The file's documents, and the parts of it that give none. Raises UnreadableError with the reason."""
-    with open_file(path) as raw:
-        yield from read_stream(replace(raw, text_column=text_column, named=named, share=share, ocr=ocr))
+    with open_file(path, text_column=text_column, named=named, share=share, ocr=ocr) as raw:
+        yield from read_stream(raw)
 
 
 def read_stream(raw: RawDocument) -> Iterator[Document | Skipped]:
     """Reads a file or a member whose `name` still has its suffix. One that holds secrets is left out."""
     with _decompressed(raw.stream) as sample:
-        # An archive's head may show a member's key, and each member is judged by itself.
-        if not (raw.named or is_archive(raw.name)) and (secret := as_secret(raw.id, raw.name, sample.head)):
+        if not raw.named and (secret := as_secret(raw.id, raw.name, sample.head)):
             yield from [secret] if raw.share.is_first else []
             return
         reader, raw = _identify(raw, sample)
-        if FORMATS[reader].divisible:
-            yield from read(reader, raw)
+        if FORMATS[reader].divisible or raw.share == WHOLE:
+            yield from _module(FORMATS[reader]).read(raw)
         elif raw.share.is_first:
             yield from read(reader, replace(raw, share=WHOLE))
 
@@ -93,11 +93,13 @@ def read(reader: str, raw: RawDocument) -> Iterator[Document | Skipped]:
 
 
 @contextmanager
-def open_file(path: Path, data: bytes | None = None) -> Iterator[RawDocument]:
-    """`data` stands for the content of a pipe that another process has read."""
+def open_file(path: Path, data: bytes | None = None, **options: Any) -> Iterator[RawDocument]:
+    """`data` stands for the content of a pipe that another process has read. The options are RawDocument's."""
     with _reasons(), path.open("rb") if data is None else io.BytesIO(data) as file:
         stream: IO[bytes] = file if file.seekable() else io.BytesIO(read_limited(file))  # a pipe
-        yield RawDocument(stream, str(path), path.name, unpacking=Unpacking(packed=stream.seek(0, io.SEEK_END)))
+        yield RawDocument(
+            stream, str(path), path.name, unpacking=Unpacking(packed=stream.seek(0, io.SEEK_END)), **options
+        )
 
 
 @contextmanager
@@ -105,7 +107,7 @@ def opened(
     path: Path, text_column: str | None = None, *, named: bool = False, data: bytes | None = None
 ) -> Iterator[tuple[str, RawDocument]]:
     """The name of the file's format, and the file, decompressed. A failure inside becomes an UnreadableError."""
-    with open_file(path, data) as raw, identified(replace(raw, text_column=text_column, named=named)) as found:
+    with open_file(path, data, text_column=text_column, named=named) as raw, identified(raw) as found:
         yield found
 
 
@@ -119,11 +121,11 @@ def identified(raw: RawDocument) -> Iterator[tuple[str, RawDocument]]:
 @contextmanager
 def _decompressed(stream: IO[bytes]) -> Iterator[Sample]:
     with _reasons():
-        sample = Sample(stream)
+        sample = Sample(stream, decode)
         if found := _COMPRESSED.match(sample.head):
             stream.seek(0)
             with importlib.import_module(str(found.lastgroup)).open(stream) as unpacked:
-                yield Sample(unpacked)
+                yield Sample(unpacked, decode)
         else:
             yield sample
 
@@ -148,6 +150,7 @@ def _format_of(suffix: str, sample: Sample) -> Format:
     return TEXT
 
 
+@cache
 def _module(format: Format) -> ModuleType:
     return importlib.import_module(f"{__package__}.{format.module or format.name}")
 

@@ -161,7 +161,7 @@ class RawDocument:
             html=html,
             fields=make_fields(fields) if fields else {},
             zones=merged((*zones, *common_zones(text))),
-            title_zones=merged(address_zones(title)),
+            title_zones=merged(address_zones(title)) if "." in title else (),
             parent=self.parent,
             numbered=self.numbered,
             reader=self.reader,

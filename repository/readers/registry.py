@@ -49,12 +49,6 @@ def unread_kind(path: str) -> str:
     return _UNREAD_KINDS.get(suffix_of(path), "")
 
 
-def is_archive(path: str) -> bool:
-    """Whether the file gives only members, and no document of its own."""
-    format = BY_SUFFIX.get(suffix_of(path))
-    return bool(format and format.container and not format.type)
-
-
 def is_divisible(path: str) -> bool:
     """Whether several workers can each read a share of this file. One with no suffix may be a mailbox."""
     suffix = suffix_of(path)

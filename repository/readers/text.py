@@ -17,7 +17,7 @@ def read(raw: RawDocument) -> Iterator[Document]:
     text = raw.text()
     if text.count("\0") > len(text) / 10:
         raise UnreadableError("not text, or UTF-16 with no byte-order mark")
-    text = _COLOURS.sub("", text)
+    text = _COLOURS.sub("", text) if "\x1b" in text else text
     zones = message_zones(text) if looks_like_message(text) else underlined_headings(text)
     yield raw.document("text", _heading(text), text, zones=zones)
 

@@ -120,14 +120,14 @@ def _addresses(text: str) -> Iterator[Span]:
 
 
 def _armour(text: str) -> Iterator[Span]:
-    for pattern in (_ARMOUR, _ENCODED_LINES):
-        yield from (found.span() for found in pattern.finditer(text))
+    found = [*_ENCODED_LINES.finditer(text), *(_ARMOUR.finditer(text) if "-----BEGIN" in text else ())]
+    return (each.span() for each in found)
 
 
 def _notices(text: str) -> Iterator[Span]:
     windows = [(0, _NOTICE_REACH), (max(len(text) - _NOTICE_REACH, _NOTICE_REACH), len(text))]
     for start, end in windows:
-        if any(map(text[start:end].__contains__, _NOTICE_WORDS)):
+        if start < end and any(map(text[start:end].__contains__, _NOTICE_WORDS)):
             yield from (found.span() for found in _COPYRIGHT.finditer(text, start, end))
             for found in _LICENCE.finditer(text, start, end):
                 stop = _PARAGRAPH_END.search(text, found.end(), found.start() + _NOTICE_CHARACTERS)
@@ -148,6 +148,8 @@ def _credits(text: str) -> Iterator[Span]:
             yield start, found.end()
     yield from line_spans(_CREDIT_LINE, text)
     # Release notes end item after item with its authors. Elsewhere such a bracket is a remark or an abbreviation.
+    if text.count(")") < _MIN_BRACKETED_CREDITS:
+        return
     bracketed = [found for found in _BRACKETED_NAMES.finditer(text) if not found[0].isupper()]
     repeats = Counter(found[0] for found in bracketed if " " in found[0])
     if repeats.total() >= _MIN_BRACKETED_CREDITS and len(repeats) < repeats.total():
