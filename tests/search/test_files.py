@@ -11,6 +11,7 @@ from repository.readers import watchdog
 from repository.readers.numbers import number
 from repository.sources import reading
 from search.files import results_of_files, results_of_paths
+from tests.repository.readers.test_workbook import xlsx
 from tests.repository.sources.parsers import misbehaving
 
 TABLE = "id,town,area,people\n7,Vic,30.6,47545\n8,Reus,-52.82,106168\n9,Olot,1029,36299\n"
@@ -167,3 +168,11 @@ def test_a_parser_that_hangs_is_stopped_as_in_add(tmp_path, monkeypatch):
     found = results_of_files(tmp_path)
     assert len(found) == 1
     assert "hangs.md: its parser did not finish" in found.notes[0]
+
+
+def test_a_workbook_is_a_table_or_records_as_its_csv_is(results):
+    towns = [["town", "area", "people"], *([town, *row] for town, row in zip("abc", VALUES, strict=True))]
+    found = results(xlsx({"Towns": towns, "About": [["From the census"]]}), "a.xlsx")
+    np.testing.assert_allclose(found.features.values, VALUES)
+    assert found.notes[0] == 'Only the sheet "Towns" is grouped, not: About.'
+    assert len(results(xlsx({"Notes": [["id", "text"], [1, "a fern"], [2, "a moss"]]}), "b.xlsx")) == 2

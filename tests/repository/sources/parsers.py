@@ -14,6 +14,8 @@ def misbehaving(task):
             re.fullmatch("(a+)+", "a" * 99 + "b")  # never lets another thread run
         case "crashes":
             os._exit(9)
+        case "share crashes" if task.share.worker:
+            os._exit(9)
         case "raises":
             raise KeyError("xref")
         case "prints":

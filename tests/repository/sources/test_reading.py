@@ -66,3 +66,38 @@ def test_files_in_the_current_folder_are_not_imported(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     upkeep.add("default", [Path()], SILENT)
     assert len(found("fern")) == 4
+
+
+RECORDS = range(3000)
+LARGE_FILES = {
+    "a.jsonl": "".join(f'{{"id": {n % 2900}, "text": "fern {n} {"x" * 300}"}}\n' for n in RECORDS) + "no JSON\n",
+    "a.csv": "text,size\n" + "".join(f'"fern\n{n} {"x" * 300}",{n}\n' for n in RECORDS),
+    "INBOX": "".join(
+        f"From a Mon Jan 1 10:00:00 2024\nFrom: a@b.c\nSubject: {n}\n\n{'x' * 300}\n\n" for n in range(999)
+    ),
+    "README": "fern " * 80_000,
+    "bad.csv": "left,right\n" + "1,2\n" * 100_000,
+}
+
+
+@pytest.mark.parametrize("name", LARGE_FILES)
+def test_a_file_divided_among_workers_gives_what_one_worker_gives(tmp_path, monkeypatch, name):
+    def read_into(collection):
+        counts = +upkeep.add(collection, [tmp_path], SILENT).files
+        assert +upkeep.update(collection, SILENT).files == {"unchanged": 1}
+        status = upkeep.status(collection)
+        return counts, status.sources[0][1], status.skipped, sorted(upkeep.export(collection))
+
+    (tmp_path / name).write_text(LARGE_FILES[name])
+    whole = read_into("whole")
+    monkeypatch.setattr(reading, "MIN_DIVIDED_BYTES", 1)
+    monkeypatch.setattr(reading, "worker_count", lambda: 3)
+    assert read_into("divided") == whole
+
+
+def test_a_divided_file_is_read_again_whole_if_one_worker_fails(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "MIN_DIVIDED_BYTES", 1)
+    monkeypatch.setattr(reading, "worker_count", lambda: 2)
+    (tmp_path / "share crashes.jsonl").write_text(LARGE_FILES["a.jsonl"])
+    changes = upkeep.add("default", [tmp_path], SILENT)
+    assert (+changes.files, changes.documents, changes.not_read) == ({"added": 1}, len(RECORDS), {"unreadable": 1})

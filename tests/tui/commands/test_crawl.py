@@ -41,6 +41,15 @@ def test_a_site_that_is_down_is_one_line_of_the_status(alphacut):
     assert alphacut("status", "--all").stdout.count("seems to be down") == len(status(alphacut)["skipped"]) == 12
 
 
+@pytest.fixture
+def interruptible():
+    """A shell starts a background job with SIGINT ignored, and the job's children would inherit that."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("ending", ["kill", "interrupt"])
 def test_a_crawl_that_was_stopped_resumes(alphacut, command, ending):
     if ending == "interrupt" and sys.platform == "win32":
@@ -59,6 +68,7 @@ def test_a_crawl_that_was_stopped_resumes(alphacut, command, ending):
                 time.sleep(0.1)
             process.kill() if ending == "kill" else process.send_signal(signal.SIGINT)
             assert "Traceback" not in process.communicate(timeout=60)[1]
+        assert process.returncode, "it ran to its end"
         released.set()
         site.requests.clear()
         alphacut(*arguments)

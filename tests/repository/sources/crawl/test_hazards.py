@@ -80,7 +80,7 @@ def test_a_path_that_grows_for_ever_ends(crawls, site, monkeypatch):
     site.pages = {"*": page("the same page everywhere", "a/", "b/")}
     crawls.crawl(site.url + "/")
     assert len(crawls.documents()) == 1
-    assert len(site.visited) < 40
+    assert len(site.visited) == 1 + 3 * 10  # the seed, and ten of each shape: all a, all b, and mixed
 
 
 def test_endless_pages_that_give_no_document_end_too(crawls, site):
