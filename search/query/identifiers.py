@@ -14,7 +14,7 @@ def matching_entries(collection: Collection, query: Query) -> list[Entry]:
 
 
 def find_entries(collection: Collection, name: str) -> list[Entry]:
-    """The document with this id or uid or, failing that, those at this path. Raises AlphacutError if there is none.
+    """The document with this id or uid, or else those with this path or Message-ID. Raises AlphacutError if there is none.
 
     A path may be relative. An id that several sources have names all of those documents.
     """
@@ -24,14 +24,19 @@ def find_entries(collection: Collection, name: str) -> list[Entry]:
     if found := [entry for entry in candidates if entry.id == name]:
         return found
     paths = (name, *_absolute(name))
-    for query in OneOf("uid", (name,)), OneOf("id", paths), OneOf("path", paths):
+    for query in (
+        OneOf("uid", (name,)),
+        OneOf("id", paths),
+        OneOf("path", paths),
+        OneOf("message_id", (name.strip("<>"),)),
+    ):
         if found := matching_entries(collection, query):
             return found
     raise AlphacutError(f"The collection {collection.name} has no document {name}.")
 
 
 def find_entry(collection: Collection, name: str) -> Entry:
-    """Like `find_entries`, where the name must stand for one document. A file stands for itself, not its members."""
+    """Like `find_entries`, where the name must stand for one document."""
     found = find_entries(collection, name)
     if len(found) > 1:
         raise AlphacutError(f"{name} names {len(found):,} documents. Give the id of one, such as {found[0].id}")

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from repository.analysis.tokens import folded_words
 from repository.collection import Collection
+from repository.documents import Entry
 from repository.queries import Filter, OneOf, Phrase, Query
 from search.people import is_people_field, people_of
 from search.query.clauses import any_of
@@ -32,7 +33,7 @@ class CollectionScope(Scope):
         if field == "like":
             return more_like(self._collection, find_entry(self._collection, value))
         if field == "thread":
-            keys = [item.entry.key for item in thread_of(self._collection, find_entry(self._collection, value))]
+            keys = [item.entry.key for item in thread_of(self._collection, self._in_thread(value))]
             self.thread += keys
             return OneOf("key", tuple(keys))
         if field == "tag":
@@ -50,6 +51,11 @@ class CollectionScope(Scope):
     @cached_property
     def _field_names(self) -> set[str]:
         return self._collection.field_names()
+
+    def _in_thread(self, name: str) -> Entry:
+        """The document with a name or, for a value of the field `thread`, a message that has it."""
+        keys = self._collection.match(OneOf("thread", (name.strip("<>"),)), 1).keys
+        return next(iter(self._collection.entries(keys, words=False)), None) or find_entry(self._collection, name)
 
     def _person(self, condition: Filter, exact: bool) -> Query:
         """Whoever is found by one spelling is found under all the others too."""

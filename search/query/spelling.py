@@ -87,6 +87,6 @@ def _respellable(parsed: ParsedQuery, quotes: bool) -> list[Lexeme]:
 def _is_slip(typed: str, meant: str) -> bool:
     from rapidfuzz.distance import OSA
 
-    if len(typed) <= _SHORT and len(typed) >= len(meant) and sorted(typed) != sorted(meant):
-        return False  # "slow" is no slip for "show" or "low", but "slwo" and "slw" are for "slow"
+    if len(typed) <= _SHORT and len(typed) >= len(meant) and set(typed) != set(meant):
+        return False  # "slow" is no slip for "show" or "low", but "slwo", "slw" and "loww" are slips
     return OSA.distance(typed, meant) <= (2 if len(typed) >= _LONG else 1)

@@ -16,7 +16,7 @@ from tests.search.mailbox import CONVERSATION, MESSAGES
 pytestmark = pytest.mark.usefixtures("either_index")
 
 
-@pytest.mark.parametrize("name", CONVERSATION)
+@pytest.mark.parametrize("name", [*CONVERSATION, "<late@mail>"])
 def test_any_member_gives_the_whole_conversation_in_order(name):
     put(MESSAGES)
     with closing(open_collection("default")) as collection:
