@@ -80,7 +80,11 @@ def hand_over(state: State, paths: bool = False) -> Message:
 
     rows = [(label, counted(len(documents), "document")) for label, documents in offers]
     switch = ("Hide local paths", "they now show") if paths else ("Show local paths", "they are now left out")
-    return Prompt(Choose("Hand over to a colleague", [*rows, switch]), ask_path)
+    # The tag in use is offered first, so that those of other work are not sent along by a quick Enter.
+    current = next(
+        (at for at, (label, _) in enumerate(offers) if label.casefold() == f"#{state.last_tag}".casefold()), 0
+    )
+    return Prompt(Choose("Hand over to a colleague", [*rows, switch], current), ask_path)
 
 
 def _write_hand_over(cut: Cut, documents: Sequence[str] | np.ndarray, paths: bool, path: Path) -> None:

@@ -24,10 +24,12 @@ from tui.plain import line, plain
 # The end of a full line of prose that was wrapped for a wider page. Columns, code and quotations keep theirs.
 _SOFT_BREAK = re.compile(r"""(?m)^(?=[\w"'`(“])(?!.{0,120}   )(.{56,120})\n(?=["'`(“]?[^\W\d])""")
 _BLANK_LINES = re.compile(r"\n(?: *\n){2,}")
+_EMPTY_QUOTE = re.compile(r"(?m)^>[> ]*$\n?")
 _SAMPLE_CHARACTERS = 20_000  # in which a line that is too wide is looked for
 _LINES_PER_STEP = 2000  # between chances to cancel
 _MAX_FIELDS, _MAX_VALUES = 20, 8
 _MIN_FOLDED_LINES = 2
+_MIN_WIDTH_FOR_TIME = 56
 _ZONE_KINDS: tuple[RunKind, ...] = "quoted", "boilerplate", "heading"  # where zones overlap, the first counts
 _FOLDED = {"quoted": "quoted line", "boilerplate": "footer line"}
 
@@ -98,7 +100,8 @@ def conversation_layout(
     """Each message comes with its attachments. With `folds`, one line stands for each quotation and footer."""
     writer = _Writer(width)
     for message, attachments in messages:
-        writer.begin_section(" · ".join(filter(None, (line(byline(message.fields)), time_of(message)))), "sender")
+        when = time_of(message) if width >= _MIN_WIDTH_FOR_TIME else line(message.date)
+        writer.begin_section(" · ".join(filter(None, (line(byline(message.fields)), when))), "sender")
         _write_text(writer, message, list(_runs(message, [])), folds)
         for attachment in attachments:
             writer.end_line()
@@ -141,7 +144,7 @@ def _write_text(writer: _Writer, document: Document, runs: list[tuple[int, int, 
             writer.write(f"⋯ {counted(lines, _FOLDED[kind])}\n", "label")
             continue
         text = text.lstrip("\n") if writer.is_after_label else text
-        text = _BLANK_LINES.sub("\n\n", text) if folds else text
+        text = _BLANK_LINES.sub("\n\n", _EMPTY_QUOTE.sub("", text)) if folds else text
         writer.write(_SOFT_BREAK.sub(r"\1 ", text) if rewraps else text, kind)
 
 
