@@ -14,7 +14,7 @@ def matching_entries(collection: Collection, query: Query) -> list[Entry]:
 
 
 def find_entries(collection: Collection, name: str) -> list[Entry]:
-    """The document with this id or uid, or else those with this path or Message-ID. Raises AlphacutError if there is none.
+    """The document with this id or uid, or else those with this path or Message-ID. Raises AlphacutError for none.
 
     A path may be relative. An id that several sources have names all of those documents.
     """

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from repository.collection import Collection
+from repository.counting import counted
 from repository.queries import EVERYTHING
 from search.query import spelling
 from search.query.clauses import Clauses
@@ -84,7 +85,7 @@ def _notes(ranking: Ranking, corrected: str | None) -> list[str]:
     if ranking.partial and not ranking.total:
         notes.append("No document has all of the words.")
     if ranking.held_back:
-        notes.append(f"Left out {ranking.held_back:,} that match only in a menu, a footer or the like.")
+        notes.append(f"Left out {counted(ranking.held_back, 'document')} found only by a menu, a footer or the like.")
     return notes
 
 

@@ -27,20 +27,27 @@ def passages(document: Document, query: Query) -> list[Snippet]:
         else:
             clusters.append([hit])
     best = sorted(clusters, key=lambda own: -len({document.text[start:end].lower() for start, end in own}))
+    blocks = [zone for zone in skipped if in_body and "\n" in document.text[zone.start : zone.end + 1]]
     made, reached = [], 0
     for own in sorted(best[:_MAX_PASSAGES]):
-        low, reached = _surroundings(document.text, own[0][0], own[-1][1], reached)
-        inside = [hit for hit in found if low <= hit[0] and hit[1] <= reached]
-        line, marked = marked_line(document.text, low, reached, inside)
-        made.append(Snippet(line, marked, own[0][0], *place_at(document, own[0][0])))
+        if not (own := [hit for hit in own if hit[0] >= reached]):
+            continue
+        start, end = own[0][0], own[-1][1]
+        earliest = max([reached, *(zone.end for zone in blocks if zone.end <= start)])
+        latest = min([len(document.text), *(zone.start for zone in blocks if zone.start >= end)])
+        low, reached = _surroundings(document.text, start, end, earliest, latest)
+        line, marked = marked_line(
+            document, low, reached, [hit for hit in found if low <= hit[0] and hit[1] <= reached]
+        )
+        made.append(Snippet(line, marked, start, *place_at(document, start)))
     return made or [opening(document, _OPENING_LENGTH)]
 
 
-def _surroundings(text: str, start: int, end: int, earliest: int) -> Span:
-    """A span around another, of whole words."""
-    low, high = min(start, max(start - _CONTEXT, earliest)), end + _CONTEXT
-    if low and (gap := _GAP.search(text, low, start)):
+def _surroundings(text: str, start: int, end: int, earliest: int, latest: int) -> Span:
+    """A span of whole words around another, within limits."""
+    low, high = max(start - _CONTEXT, earliest), min(end + _CONTEXT, latest)
+    if low > earliest and (gap := _GAP.search(text, low, start)):
         low = gap.end()
-    if high < len(text):
+    if high < latest:
         high = max((gap.start() for gap in _GAP.finditer(text, end, high)), default=high)
-    return low, min(high, len(text))
+    return start - len(text[low:start].lstrip()), end + len(text[end:high].rstrip())

@@ -32,7 +32,8 @@ _MAX_CLOSING = 10  # characters of punctuation that a snippet keeps at the end o
 _NEAR = 20  # words within which hits share a snippet
 _FIRST_REGION, _GROWTH = 1500, 5  # characters analysed at first, and how many times more each time after
 _STOP_WORD_WEIGHT, _BOILERPLATE_WEIGHT, _QUOTED_WEIGHT = 1 / 16, 1 / 16, 0.6
-_SPACES = re.compile(r"\s+")
+_GAPS = re.compile(r"\s+")
+_GAPS_IN_MAIL = re.compile(r"(?:\n[ \t>]*|\s)+")  # with the marks that start a quoted line
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,7 @@ def _around(
     document: Document, shift: int, analysis: Analysis, number: int, word: int, firsts: np.ndarray, lasts: np.ndarray
 ) -> Snippet:
     """The snippet at a word of one analysed region. `shift` turns the region's offsets into the document's."""
-    text, tokens = document.text, analysis.tokens
+    tokens = analysis.tokens
     begin, end = max(tokens.bounds[number], word - _LEAD), min(tokens.bounds[number + 1], word + _LENGTH)
     starts, ends = tokens.starts[begin:end] + shift, tokens.ends[begin:end] + shift
     offset = int(starts[word - begin])
@@ -155,20 +156,21 @@ def _around(
     hit_ends = np.minimum(ends[np.minimum(lasts[shown] - begin, last)], high)
 
     spans = zip(starts[firsts[shown] - begin].tolist(), hit_ends.tolist(), strict=True)
-    line, marked = marked_line(text, low, high, merged_spans(spans))
+    line, marked = marked_line(document, low, high, merged_spans(spans))
     return Snippet(line, marked, offset, *place_at(document, offset))
 
 
-def marked_line(text: str, low: int, high: int, spans: list[Span]) -> tuple[str, tuple[Span, ...]]:
+def marked_line(document: Document, low: int, high: int, spans: list[Span]) -> tuple[str, tuple[Span, ...]]:
     """A span of a text on one line, with "…" where words were cut off, and where some spans within it now lie."""
+    text, gaps = document.text, _GAPS_IN_MAIL if document.type == "email" else _GAPS
     line, marked = "…" * any(map(str.isalnum, text[max(0, low - _LENGTH) : low][::-1])), []
     for start, stop in spans:
-        line += _SPACES.sub(" ", text[low:start])
-        hit = _SPACES.sub(" ", text[start:stop])
+        line += gaps.sub(" ", text[low:start])
+        hit = gaps.sub(" ", text[start:stop])
         marked.append((len(line), len(line) + len(hit)))
         line, low = line + hit, stop
     is_whole = len(text) - high < _MAX_CLOSING and not any(map(str.isalnum, text[high:]))
-    return line + _SPACES.sub(" ", text[low:].rstrip() if is_whole else f"{text[low:high]}…"), tuple(marked)
+    return line + gaps.sub(" ", text[low:].rstrip() if is_whole else f"{text[low:high]}…"), tuple(marked)
 
 
 def opening(document: Document, length: int = _LENGTH) -> Snippet:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from bs4 import BeautifulSoup
 
-from repository.documents import Document
+from repository.documents import Document, Zone
 from search.query.parser import parse
 from search.query.passages import passages
 from tests.topics import documents, explored
@@ -62,3 +62,10 @@ def test_passages_are_the_richest_in_the_order_of_the_text():
     assert [each.place for each in found] == ["page 1", "page 2", "page 5"]
     assert [found[2].text[start:end] for start, end in found[2].hits] == ["moss", "ferns"]
     assert all(each.text.startswith("…stone ") and each.text.endswith(" stone…") for each in found)
+
+
+def test_a_passage_keeps_to_the_body_unless_only_a_quotation_has_the_hit():
+    quoted = "> > Is the fern\n> > in moss?\n"
+    reply = Document("", "", f"{quoted}The fern is dry.\n", type="email", zones=(Zone(0, len(quoted), "quoted"),))
+    assert [each.text for each in passages(reply, parse("fern"))] == ["…The fern is dry."]
+    assert "Is the fern in moss?" in passages(reply, parse("moss"))[0].text
