@@ -4,8 +4,8 @@ It goes by what the markup declares, then by the names of elements, then by wher
 """
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
@@ -49,7 +49,8 @@ _MAX_WRAPPERS = 30
 def split_page(body: LexborNode) -> tuple[str, str]:
     """The markup of the main content, and that of the boilerplate. The tree is used up."""
     _remove(node for node in body.css('a[href^="#"]') if node.text(strip=True) in _PERMALINKS)
-    boilerplate = _remove(node for node in body.css(_DECLARED_BOILERPLATE) if not _holds_content(node))
+    whole = cache(lambda: _prose(body))  # it is slow to count, and seldom needed
+    boilerplate = _remove(node for node in body.css(_DECLARED_BOILERPLATE) if not _holds_content(node, whole))
     root = _declared_content(body)
     boilerplate += _remove(_likely_boilerplate(root, root.css(_USUALLY_BOILERPLATE)))
     boilerplate += _remove(_likely_boilerplate(root, [node for node in root.css(_NAMED) if _is_named(node)]))
@@ -71,13 +72,13 @@ def _remove(nodes: Iterable[LexborNode]) -> list[str]:
     return removed[::-1]
 
 
-def _holds_content(node: LexborNode) -> bool:
+def _holds_content(node: LexborNode, whole: Callable[[], int]) -> bool:
     """A menu or banner that was never closed wraps the content, and some forums serve theirs in <noscript>."""
     if node.tag == "noscript":
         return _size(node) > _PASSAGE
     if node.css_first(f"{_MAIN},article h1") is not None:
         return True
-    return node.css_first("article,h1 ~ p") is not None and _prose(node) > _prose(node.parser.body or node) / 2
+    return node.css_first("article,h1 ~ p") is not None and _prose(node) > whole() / 2
 
 
 def _declared_content(body: LexborNode) -> LexborNode:
@@ -121,8 +122,7 @@ def _likely_boilerplate(root: LexborNode, marked: list[LexborNode]) -> list[Lexb
     whole = _prose(root) if marked else 0
     found, covered, taken = [], set(), 0
     for node in marked:
-        prose = _prose(node)
-        if node.mem_id in covered or node.mem_id == root.mem_id or prose >= whole > 0:
+        if node.mem_id in covered or node.mem_id == root.mem_id or (prose := _prose(node)) >= whole > 0:
             continue
         if node.css_first("h1,pre") is not None and _link_share(node) < 0.5:
             continue
