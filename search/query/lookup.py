@@ -37,7 +37,7 @@ def look_up(
     parsed = parse_query(text, scope, prefix_last=prefix_last)
     clauses, corrected = (parsed.clauses, None) if exact else _forgiven(collection, parsed, scope, prefix_last)
     ranker = Ranker(collection, clauses, not exact, complete or limit is None, newest=sort == "date")
-    ranking = ranker.rank(None if scope.thread else limit, with_feedback=not prefix_last)
+    ranking = ranker.rank(None if scope.thread else limit, quick=prefix_last)
     missing = ranker.missing(ranking.keys[len(ranking.keys) - ranking.partial :])
 
     entries = held_entries(collection, ranking.keys)

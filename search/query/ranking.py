@@ -47,9 +47,10 @@ class Ranker:
     newest: bool
     """Whether the limit keeps the newest of the full matches, and not the best. They are not put in order here."""
 
-    def rank(self, limit: int | None, with_feedback: bool) -> Ranking:
-        bonuses = signals(self.clauses)
-        if with_feedback and len(self.clauses.required) >= _MIN_FEEDBACK_TERMS:
+    def rank(self, limit: int | None, quick: bool) -> Ranking:
+        """`quick` is for a query that is still being typed, and does without the slowest signals."""
+        bonuses = signals(self.clauses, quick)
+        if not quick and len(self.clauses.required) >= _MIN_FEEDBACK_TERMS:
             first = replace(self, newest=False)._tiers(bonuses, FEEDBACK_DOCUMENTS)
             weight = _FEEDBACK_WEIGHT * len(self.clauses.required)
             bonuses += feedback(self.collection, first.keys, weight)

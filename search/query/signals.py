@@ -16,13 +16,17 @@ _REPEAT_WEIGHT = 0.5
 _MAX_TERMS = 32  # of a long paste, only the first have signals
 
 
-def signals(clauses: Clauses) -> list[Maybe]:
+def signals(clauses: Clauses, quick: bool) -> list[Maybe]:
+    """`quick` leaves out the runs of over two words. Most hold a stop word, whose positions take long to read."""
     terms = clauses.terms[:_MAX_TERMS]
     required = [at for at, term in enumerate(terms) if term.required]
-    pairs = [terms[first : last + 1] for first, last in pairwise(required)]
-    found = [Maybe(_in_a_row(pair), _PAIR_WEIGHT) for pair in pairs if _can_be_in_a_row(pair)]
-    if len(terms) > 1 and terms not in pairs and _can_be_in_a_row(terms):
-        found.append(Maybe(_in_a_row(terms), _WHOLE_WEIGHT))
+    runs = {terms: _WHOLE_WEIGHT} | {terms[first : last + 1]: _PAIR_WEIGHT for first, last in pairwise(required)}
+    longest = 2 if quick else _MAX_TERMS
+    found = [
+        Maybe(_in_a_row(run), weight)
+        for run, weight in runs.items()
+        if 1 < len(run) <= longest and _can_be_in_a_row(run)
+    ]
     typed = [phrase for phrase in wanted_phrases(clauses.query)[:_MAX_TERMS] if not phrase.prefix]
     found += [Maybe(replace(phrase, as_typed=True), _AS_TYPED_WEIGHT) for phrase in typed]
     found += [Maybe(replace(phrase, in_title=True), _TITLE_WEIGHT) for phrase in typed if not phrase.in_title]
