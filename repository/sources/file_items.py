@@ -15,7 +15,7 @@ from repository.readers.raw import WHOLE, Share
 from repository.readers.registry import unread_kind
 from repository.readers.worker_process import as_unreadable, keep_alive
 from repository.readers.workers import WorkerFailed
-from repository.sources.signatures import OCR_OF_PICTURES, OCR_OF_SCANS, signature_of
+from repository.sources.signatures import OCR_OF_PICTURES, OCR_OF_SCANS, signature_of, size_and_time
 from repository.sources.walk import Found
 from repository.store.manifest import Item
 
@@ -38,6 +38,11 @@ class Task(NamedTuple):
     def is_named(self) -> bool:
         """Whether the user named this very file, and not a folder that holds it."""
         return self.file.path == self.source
+
+    @property
+    def is_unchanged(self) -> bool:
+        """Whether the file is as it was when it was last read."""
+        return size_and_time(self.earlier_signature or "") == size_and_time(signature_of(self.file))
 
     @property
     def unread_kind(self) -> str:
@@ -112,8 +117,9 @@ def _parts(task: Task, read: Read) -> Iterator[tuple[Item, int]]:
             keep_alive()
     except Exception as error:
         skipped.append(Skipped(path, str(as_unreadable(error))))
-        if getattr(error.__cause__, "errno", None):  # no fault of its content: keep what it held, and try it again
-            signature, keep = "", True
+        keep = task.is_unchanged  # what an earlier reader made of it is better than nothing
+        if getattr(error.__cause__, "errno", None) or isinstance(error, ImportError | MemoryError):
+            signature, keep = "", True  # no fault of its content, so the next update tries it again
     yield Item(path, signature, documents, skipped, keep=keep, continued=continued), size
 
 

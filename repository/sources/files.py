@@ -116,4 +116,4 @@ def _outcome(task: "Task", was_read: bool, gone: Counter[str]) -> str:
         return "skipped"
     if task.earlier_signature is None:
         return "added"
-    return "read again" if size_and_time(task.earlier_signature) == own else "changed"
+    return "read again" if task.is_unchanged else "changed"

@@ -12,7 +12,7 @@ from repository.readers.registry import suffix_of
 from repository.sources import ocr_cache
 from repository.sources.changes import PICTURE, SCAN, Changes
 from repository.sources.files import read_and_save
-from repository.sources.signatures import OCR_OF_PICTURES, OCR_OF_SCANS, file_of, size_and_time
+from repository.sources.signatures import OCR_OF_PICTURES, OCR_OF_SCANS, file_of, signature_of, size_and_time
 from repository.sources.walk import Found
 from repository.store.manifest import Source
 from repository.writer import Writer
@@ -73,6 +73,6 @@ def _tasks(writer: Writer, waiting: dict[Found, Source], size: int) -> Iterator[
     for file in sorted(waiting, key=lambda file: file.size):
         source = waiting[file]
         processes = max(cores // min(len(waiting), worker_count()), math.ceil(cores * file.size / max(size, 1)))
-        cache = ocr_cache.OcrCache(writer.database.folder, file.path, f"{file.size} {file.mtime_ns}")
+        cache = ocr_cache.OcrCache(writer.database.folder, file.path, size_and_time(signature_of(file)))
         how = ocr.Ocr(cache, bool(source.settings.get("ocr")), processes)
-        yield Task(file, source.name, source.settings.get("text_column"), ocr=how)
+        yield Task(file, source.name, source.settings.get("text_column"), signature_of(file), ocr=how)

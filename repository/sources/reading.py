@@ -87,7 +87,7 @@ class _Shares:
 
     def __init__(self) -> None:
         self._finished: Counter[str] = Counter()
-        self._to_retry: set[str] = set()
+        self._failed_with: dict[str, str] = {}
         self._listed: dict[str, set[Skipped]] = {}
 
     def joined(self, batch: Batch) -> Batch:
@@ -99,10 +99,9 @@ class _Shares:
         skipped = [skip for skip in item.skipped if skip not in listed]  # each share meets a fault of the whole file
         listed.update(skipped)
         if item.keep:
-            self._to_retry.add(path)
+            self._failed_with[path] = item.signature
         self._finished[path] += not item.more
         more = self._finished[path] < task.share.workers
-        keep = path in self._to_retry
-        signature = "" if keep else item.signature
+        keep, signature = path in self._failed_with, self._failed_with.get(path, item.signature)
         item = replace(item, signature=signature, skipped=skipped, keep=keep, more=more, continued=continued)
         return batch._replace(items=[item])

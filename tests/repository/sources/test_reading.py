@@ -6,9 +6,11 @@ import psutil
 import pytest
 
 from repository import upkeep
+from repository.catalog import writing
 from repository.progress import SILENT, Progress
 from repository.readers import watchdog
 from repository.sources import reading
+from repository.sources.file_items import read_task
 from tests.repository.filling import found
 from tests.repository.sources.parsers import misbehaving
 
@@ -36,6 +38,19 @@ def test_a_bad_file_is_skipped_and_its_neighbours_are_read(tmp_path, monkeypatch
     (skipped,) = upkeep.status("default").skipped
     assert Path(skipped.location).stem == name
     assert reason in skipped.reason
+
+
+def test_an_unchanged_file_keeps_its_document_if_a_newer_reader_fails_at_it(tmp_path, monkeypatch):
+    fill(tmp_path, "raises")
+    with monkeypatch.context() as earlier:
+        earlier.setattr(reading, "read_task", read_task)
+        upkeep.add("default", [tmp_path], SILENT)
+    with writing("default", SILENT) as writer:
+        writer.database.rows("UPDATE items SET stamp = stamp || '0'")
+    changes = upkeep.update("default", SILENT)
+    assert (changes.documents, changes.not_read) == (1, {"unreadable": 1})
+    (tmp_path / "raises.txt").write_text("Another text.")
+    assert upkeep.update("default", SILENT).documents == 0
 
 
 def test_a_huge_text_is_read_by_itself(tmp_path):
