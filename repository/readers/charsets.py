@@ -8,17 +8,23 @@ from w3lib.encoding import html_encoding, to_unicode
 _OTHER_LABELS = re.compile(
     r"(unicode-1-1-)?utf-7|utf-32([bl]e)?|iso-2022-(kr|jp-[123])|hz-gb-2312|(cp|ibm)(437|850|852)", re.IGNORECASE
 )
+_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 _LETTERS_PER_STRAY_BYTE = 4
 
 
 def decode(data: bytes, charset: str | None = None, is_html: bool = False) -> str:
-    """Text with line feeds for line ends."""
     encoding = encoding_of(data, charset, is_html)
     is_other = _OTHER_LABELS.fullmatch(encoding)
     text = (storable(data.decode(encoding, "replace")) if is_other else to_unicode(data, encoding)).removeprefix(
         "\ufeff"
     )
+    return tidied(text)
+
+
+def tidied(text: str) -> str:
+    """With line feeds for line ends, and without a log's colour codes, which would stick to the next word."""
+    text = _COLOURS.sub("", text) if "\x1b" in text else text
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

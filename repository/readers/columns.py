@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from repository.fields import MAX_FIELDS, MAX_VALUES
-from repository.readers.charsets import storable
+from repository.readers.charsets import storable, tidied
 
 _MAX_DEPTH = 4
 _MAX_PASSWORD_DEPTH = 8
@@ -58,7 +58,7 @@ class Columns:
 
 def _as_text(value: object) -> str:
     if isinstance(value, str):
-        return storable(value.replace("\r\n", "\n") if "\r" in value else value)
+        return storable(tidied(value))
     if isinstance(value, list | dict):
         return "\n".join(map(_as_text, value.values() if isinstance(value, dict) else value))
     return "" if value is None else str(value)

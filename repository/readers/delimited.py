@@ -20,6 +20,7 @@ _SEPARATORS = "\t;,|"  # by preference: a comma may be a decimal one
 _NO_ROW = re.compile("\x1a|```\\w*")  # the end-of-file mark of DOS, or a fence pasted from Markdown
 _DIGIT = re.compile(r"\d")
 _SAMPLED_LINES = 300
+_TITLE_ROWS = 10
 
 
 class Row(NamedTuple):
@@ -88,11 +89,9 @@ def documents_in(raw: RawDocument, rows: Iterator[Row]) -> Iterator[Document | S
         raise NoRecords("no records")
     if not raw.named and holds_passwords(dict.fromkeys(top[0].cells, "a value")):  # it may have no text column
         return left_out_for_passwords(raw)
-    if not raw.text_column and references.is_header(top[0].cells):
-        placed = _records(top[0].cells, chain(top[1:], rows), None)
-        return references.documents(
-            raw, ((at, row if isinstance(row, str) else references.from_row(row)) for at, row in placed)
-        )
+    for at, row in enumerate(() if raw.text_column else top[:_TITLE_ROWS]):
+        if references.is_header(row.cells):
+            return references.from_rows(raw, _records(row.cells, chain(top[at + 1 :], rows), None))
     if (found := header_with_text(top, raw.text_column)) is None:
         width = usual_width(top)
         fullest = max(top[:10], key=lambda row: min(sum(map(bool, row.cells)), width))

@@ -25,7 +25,8 @@ MIN_BYTES_PER_MEMBER = 1000
 _IN_MEMORY_BYTES = 20_000_000
 _BLOCK_BYTES = 1 << 20
 _NAME_CHARACTERS = 1000
-_HIDDEN = re.compile(r"(^|[/\\])(\.[^./\\]|~\$|(__MACOSX|__pycache__|node_modules)[/\\])")
+_HIDDEN = re.compile(r"(^|[/\\])((\.(?!\.?[/\\])|~\$)[^/\\]*|(__MACOSX|__pycache__|node_modules)(?=[/\\]))")
+_FINDER = re.compile(r"__MACOSX|\.DS_Store|(^|/)\._")  # what macOS adds to an archive, and nobody misses
 
 Content = bytes | Callable[[], AbstractContextManager[Any]]
 """A member's bytes, or a function that opens it. The function is not called for a member that is not read."""
@@ -46,14 +47,17 @@ class Member(NamedTuple):
 
 
 def read_archive(archive: RawDocument, members: Iterable[Member]) -> Iterator[Document | Skipped]:
-    """Reads an archive's files as those of a folder are read: without the hidden ones."""
-    is_empty = True
+    """Reads an archive's files as those of a folder are read: without the hidden ones, which are listed by folder."""
+    is_empty, told = True, set()
     for name, content, date in members:
-        if not _HIDDEN.search(name):
-            is_empty = False
+        is_empty = False
+        if not (hidden := _HIDDEN.search(name)):
             yield from read_member(archive, name, content, date)
+        elif not _FINDER.search(name) and (root := name[: hidden.end()]) not in told:
+            told.add(root)
+            yield Skipped(_new_id(archive, _clean(root)), "hidden files are not read", "hidden member")
     if is_empty:
-        raise UnreadableError("no files in it, but for hidden ones")
+        raise UnreadableError("no files in it")
 
 
 def read_member(
@@ -63,8 +67,7 @@ def read_member(
 
     Its id is the container's, a slash and its name. Only OverBudget, or a failure of the disk, is raised.
     """
-    steps = storable(" ".join(name[-_NAME_CHARACTERS:].replace("\0", " ").split())).replace("\\", "/").split("/")
-    name = "/".join(step for step in steps if step not in ("", ".", "..")) or "unnamed"
+    name = _clean(name)
     member = _new_id(container, name)
     wanted = container.unpacking.wanted
     if wanted and not wanted.lies_in(member):
@@ -126,6 +129,11 @@ def _documents_or_text(raw: RawDocument) -> Iterator[Document | Skipped]:
     except NoRecords:  # the user cannot name the text column of each attachment, and still wants to find it
         with formats.identified(raw) as (_, unpacked):
             yield from formats.read("text", unpacked)
+
+
+def _clean(name: str) -> str:
+    steps = storable(" ".join(name[-_NAME_CHARACTERS:].replace("\0", " ").split())).replace("\\", "/").split("/")
+    return "/".join(step for step in steps if step not in ("", ".", "..")) or "unnamed"
 
 
 def _new_id(container: RawDocument, name: str) -> str:

@@ -45,6 +45,11 @@ def documents(raw: RawDocument, placed: Iterable[tuple[str, Reference | str]]) -
     return records.documents(replace(raw, text_column=None), made, "reference")
 
 
+def from_rows(raw: RawDocument, placed: Iterable[records.Placed]) -> Iterator[Document | Skipped]:
+    """As `documents`, for rows under the headings of `COLUMNS`."""
+    return documents(raw, ((place, row if isinstance(row, str) else _reference(row)) for place, row in placed))
+
+
 def is_header(cells: Sequence[str]) -> bool:
     """Whether a sheet's row is the header of a database's export."""
     keys = set(map(field_key, cells))
@@ -52,14 +57,14 @@ def is_header(cells: Sequence[str]) -> bool:
     return len(named) == 2 and any(signature <= keys for signature in _SIGNATURES)
 
 
-def from_row(row: Mapping[str, str]) -> Reference:
+def _reference(row: Mapping[str, str]) -> Reference:
     cells = {field_key(heading): cell for heading, cell in row.items() if cell}
     found = {name: next(filter(None, map(cells.get, headings.split())), "") for name, headings in COLUMNS.items()}
-    found["author"] = parted_authors(found["author"])
+    found["author"] = _parted_authors(found["author"])
     return {name: value.split(";") if name in _LISTS else [value] for name, value in found.items()}
 
 
-def parted_authors(authors: str) -> str:
+def _parted_authors(authors: str) -> str:
     """With semicolons between them. Scopus and PubMed may write "Roy B., Greco S." or "Roy B, Greco S."."""
     if ";" in authors:
         return authors

@@ -13,10 +13,10 @@ _NOT_AUTHORS = re.compile(r"Scopus$|[A-Z][A-Z /]{1,30}:|[\d; ]+$")
 
 
 def read(raw: RawDocument) -> Iterator[Document | Skipped]:
-    return references.documents(raw, _references(raw))
+    return references.from_rows(raw, _rows(raw))
 
 
-def _references(raw: RawDocument) -> Iterator[tuple[str, references.Reference]]:
+def _rows(raw: RawDocument) -> Iterator[tuple[str, dict[str, str]]]:
     """Each ends at the next one's opening paragraph, which is known by the line with its year and journal."""
     row: dict[str, str] = {}
     paragraph: list[str] = []
@@ -24,7 +24,7 @@ def _references(raw: RawDocument) -> Iterator[tuple[str, references.Reference]]:
     for number, line in enumerate(map(str.strip, raw.lines()), 1):
         unlabelled = [each for each in paragraph if not _NOT_AUTHORS.match(each)]
         if paragraph and (citation := _CITATION.match(line)):
-            yield from [(f"line {start}", references.from_row(row))] if row else []
+            yield from [(f"line {start}", row)] if row else []
             full_names = [each.partition(":")[2] for each in paragraph if each.startswith("AUTHOR FULL NAMES:")]
             authors = next(iter(full_names or [each for each in unlabelled if each != paragraph[-1]]), "")
             row, start = {"title": paragraph[-1], "authors": authors, **citation.groupdict()}, number
@@ -33,4 +33,4 @@ def _references(raw: RawDocument) -> Iterator[tuple[str, references.Reference]]:
         elif row and line.startswith("https://www.scopus.com/"):
             row["link"] = line
         paragraph = [*paragraph[-4:], line] if line else []
-    yield from [(f"line {start}", references.from_row(row))] if row else []
+    yield from [(f"line {start}", row)] if row else []

@@ -27,7 +27,7 @@ class _Dialect(NamedTuple):
 
 
 _RIS = _Dialect(
-    re.compile(r"([A-Z][A-Z0-9]) {1,3}-(?: |$)(.*)"),
+    re.compile(r"([A-Z][A-Z0-9])\s{1,3}[-\u2013](?:\s|$)(.*)"),
     "TY",
     {
         "id": "ID",

@@ -1,6 +1,5 @@
 """Reads plain text."""
 
-import re
 from collections.abc import Iterator
 
 from repository.documents import Document
@@ -10,14 +9,12 @@ from repository.readers.raw import RawDocument
 from repository.readers.zones import underlined_headings
 
 _TITLE_CHARACTERS = 120
-_COLOURS = re.compile(r"\x1b\[[\d;]*m")  # in a log; they would stick to the next word
 
 
 def read(raw: RawDocument) -> Iterator[Document]:
     text = raw.text()
     if text.count("\0") > len(text) / 10:
         raise UnreadableError("not text, or UTF-16 with no byte-order mark")
-    text = _COLOURS.sub("", text) if "\x1b" in text else text
     zones = message_zones(text) if looks_like_message(text) else underlined_headings(text)
     yield raw.document("text", _heading(text), text, zones=zones)
 

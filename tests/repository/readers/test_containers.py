@@ -81,7 +81,13 @@ def test_each_member_is_a_document_or_has_a_reason(read, tmp_path, name):
     assert (document.id, document.location, document.parent) == (f"{path}/notes/cafè.md", path, path)
     assert (document.type, document.title) == ("markdown", "Moss")
     kinds = {each.location.removeprefix(path): each.kind for each in skipped}
-    assert kinds == {"/a.png": "picture", "/bad.pdf": "unreadable", "/server.pem": "secret", "/empty.txt": "unreadable"}
+    assert kinds == {
+        "/a.png": "picture",
+        "/bad.pdf": "unreadable",
+        "/server.pem": "secret",
+        "/.git": "hidden member",
+        "/empty.txt": "unreadable",
+    }
 
 
 @pytest.mark.parametrize("pack", [as_zip, as_tar])
