@@ -39,12 +39,13 @@ def show(
         exploration = explore(results, choices.options, progress, collection)
     for note in exploration.notes:
         say(note)
+    data = report(exploration, choices.depth, facets) if as_json or choices.export else {}
     if choices.export:
-        from tui.exports.formats import write_export
+        from tui.exports.formats import write_report
 
-        write_export(exploration, choices.export, choices.depth, range(len(results)) if handover else None, paths)
+        write_report(data, exploration.reader, choices.export, range(len(results)) if handover else None, paths)
     if as_json:
-        print_json(report(exploration, choices.depth, facets))
+        print_json(data)
     elif len(results):
         from tui.commands.layout import group_lines
 

@@ -15,6 +15,7 @@ from tui.exports.spreadsheet import as_csv
 
 if TYPE_CHECKING:
     from search.exploration import Exploration
+    from search.query.result_reader import ResultReader
 
 FORMATS: dict[str, Callable[[dict[str, Any]], str]] = {
     ".html": lambda report: with_checksum(as_page(report)),
@@ -41,19 +42,26 @@ def check_replaceable(path: Path) -> None:
 def write_export(
     exploration: "Exploration", path: Path, depth: int = 1, only: Iterable[int] | None = None, paths: bool = False
 ) -> None:
-    """Writes `depth` levels of groups, in place of any file that is there.
+    """Writes `depth` levels of groups."""
+    from search.report import report
+
+    write_report(report(exploration, depth), exploration.reader, path, only, paths)
+
+
+def write_report(
+    report: dict[str, Any], reader: "ResultReader", path: Path, only: Iterable[int] | None, paths: bool
+) -> None:
+    """Writes it in place of any file that is there.
 
     `only` picks some documents to hand over. A page or Markdown file of them shows local paths only with `paths`.
     """
-    from search.report import report
-
     check_export_path(path)
-    suffix, data = path.suffix.lower(), report(exploration, depth)
+    suffix = path.suffix.lower()
     if only is not None:
-        data = restricted(data, {exploration.results.entries[index].id for index in only})
+        report = restricted(report, {reader.results.entries[index].id for index in only})
         if suffix in _FOR_PEOPLE:
-            data = handed_over(data, exploration.reader, paths)
-    write_whole(path, FORMATS[suffix](data))
+            report = handed_over(report, reader, paths)
+    write_whole(path, FORMATS[suffix](report))
 
 
 def write_whole(path: Path, text: str) -> None:
