@@ -1,5 +1,6 @@
 """Ranks a query's matches in three tiers: full matches, those that need their boilerplate, and partial ones."""
 
+import math
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
@@ -31,9 +32,10 @@ class Ranking:
 
     def extend(self, keys: list[str], scores: list[float]) -> None:
         """Appends a tier, with its scores scaled down to follow those before it."""
-        scale = min(1, self.scores[-1] / max(scores)) if self.scores and any(scores) else 1
+        ceiling = self.scores[-1] if self.scores else math.inf
+        scale = min(1, ceiling / max(scores)) if any(scores) else 1
         self.keys += keys
-        self.scores += [min(score * scale, *self.scores[-1:], score) for score in scores]
+        self.scores += [min(score * scale, ceiling) for score in scores]
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,7 @@ def cluster(
     browse: Annotated[bool, typer.Option("--browse", help="Open the groups in the app.")] = False,
     text_column: Annotated[str | None, typer.Option(metavar="NAME", help="The field that holds the text.")] = None,
     null: Annotated[
-        bool, typer.Option("--null", "-0", help="The paths on stdin end in NUL. It is also noticed.")
+        bool, typer.Option("--null", "-0", help="Paths on stdin end in NUL. [default: if there is one]")
     ] = False,
     facets: Facets = None,
 ) -> None:
