@@ -46,7 +46,8 @@ class Controller:
         if message is not None:
             with self.state.jobs.guarded():
                 self._handle(message)
-                self._changed()
+                if not isinstance(message, messages.CheckCollection):  # its answer comes later
+                    self._changed()
 
     def end(self) -> None:
         self.state.jobs.cancel(*self.state.jobs.running)

@@ -76,8 +76,10 @@ class Reloader:
 
         def done(found: tuple[str, float | None]) -> None:
             if (state.target, state.revision) == (target, searched):
+                before = state.is_stale, state.updated
                 state.is_stale, state.updated = found[0] != searched, found[1]
-                self._changed()
+                if (state.is_stale, state.updated) != before:
+                    self._changed()
 
         state.jobs.start("check", work, done, failed=lambda _: None)  # a search says what is wrong
 

@@ -31,7 +31,7 @@ class AlphaSlider(Pane):
         view = self.view
         groups = counted(len(view.exploration.groups), "group")
         self.entitle("α" if view.alpha is None else f"{groups} · α = {view.alpha:g}", "[ fewer · more ]")
-        self.redraw()
+        self.redraw_for(view.exploration, view.alpha)
 
     def draw(self, width: int, height: int) -> Sequence[Strip]:
         steps, palette, track = self.view.exploration.steps, self.palette, width - 2 * _END

@@ -83,6 +83,9 @@ class TargetButton(_Label):
 class Freshness(_Label):
     """Says whether search is exact, and when the collection was updated or that it has changed."""
 
+    def on_mount(self) -> None:
+        self.set_interval(30, self.update)
+
     def parts(self, palette: Palette, width: int) -> tuple[list[Part], list[Part]]:
         state = self.state
         if state.target.kind != "collection":

@@ -33,6 +33,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         super().__init__()
         self.state, self.post = state, post
         self._picture: list[Strip] | None = None
+        self._inputs: tuple[object, ...] = ()
         self._is_due, self._titles, self._last_size = False, ("", ""), Size()
 
     @property
@@ -61,10 +62,23 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
             self._is_due = True
             self.call_next(self._send_changes)
 
+    def redraw_for(self, *inputs: object) -> None:
+        """Redraws only if what the picture depends on has changed."""
+        if (inputs := (*inputs, self.palette)) != self._inputs:
+            self._inputs = inputs
+            self.redraw()
+
     def entitle(self, title: str, subtitle: str = "") -> None:
         if (title, subtitle) != self._titles:  # setting them paints the whole pane again
             self._titles = title, subtitle
             self.border_title, self.border_subtitle = (Content(line(text)) if text else None for text in self._titles)
+
+    def set_height(self, lines: int) -> None:
+        """Sets how far the pane scrolls. Its scrollbar is always there, so the screen needs no new layout."""
+        self.set_reactive(Pane.virtual_size, Size(0, lines))
+        self.vertical_scrollbar.window_virtual_size = lines
+        if self.scroll_y > self.max_scroll_y and self.size.height:
+            self.scroll_to(y=self.max_scroll_y, animate=False, force=True, immediate=True)
 
     def chip(self, key: str) -> Piece:
         """The coloured mark of a group."""
@@ -83,12 +97,12 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
 
     def on_resize(self) -> None:
         if self.size != self._last_size:  # not just a list of another length
-            self._last_size, self._picture = self.size, None
+            self._last_size, self._picture, self._inputs = self.size, None, ()
             self.update()
 
     def on_show(self) -> None:
         """While it was hidden it had no size, and drew nothing."""
-        self._picture = None
+        self._picture, self._inputs = None, ()
         self.update()
 
     def notify_style_update(self) -> None:
@@ -157,7 +171,7 @@ class Rows(Pane):
     def set_rows(self, count: int, cursor: int) -> None:
         moved = (count, cursor) != (self.count, self.cursor)
         self.count, self.cursor = count, cursor
-        self.virtual_size = Size(0, self.head + count * self.row_height)
+        self.set_height(self.head + count * self.row_height)
         if moved:
             self.reveal()
         self.redraw()

@@ -4,7 +4,6 @@ from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
 from textual.strip import Strip
 
 from repository.progress import Progress
@@ -172,7 +171,7 @@ class Preview(Pane):
         """Scrolls to a line. A conversation has room below it, so that its last message can stand at the top too."""
         last = self.text.line_of(self.text.sections[-1]) if self._conversation and self.text.sections else 0
         self._is_placing = True
-        self.virtual_size = Size(0, max(len(self.text.starts) + self.size.height - self._room, last + self.size.height))
+        self.set_height(max(len(self.text.starts) + self.size.height - self._room, last + self.size.height))
         self.scroll_to(y=line, animate=False, force=True, immediate=True)
         self._is_placing = False
 

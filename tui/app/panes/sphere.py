@@ -63,13 +63,14 @@ class Sphere(Pane):
             if is_new or self.app.animation_level == "none":
                 self.camera = self._goal
             else:
-                self._turning.resume()
+                self._turning.reset()
         parent = layer[0].parent if layer else None
         depth = len(parent.group.lineage) + 1 if parent and parent.group else 1
         self.entitle(
             f"Sphere · layer {depth}: {parent.label}" if parent else "Sphere", self._zoom_note or "f who · w when"
         )
-        self.redraw()
+        if self.camera == self._goal:  # else the next frame of the turn draws it, after the other panes have answered
+            self.redraw_for(view.cut, view.node, view.document, self.camera, self._coloured)
 
     def draw(self, width: int, height: int) -> Sequence[Strip]:
         colouring = self._by_field or Colouring(self._group_of, [self.view.colours[node.key] for node in self._layer])

@@ -88,7 +88,7 @@ class SpherePicture:
         documents, x, y = documents[one_a_cell], x[one_a_cell], y[one_a_cell]
         looks = 2 * self.colouring.kinds[documents] + (chosen[documents] & near)
         for look in np.unique(looks).tolist():
-            canvas.marks(x[looks == look], y[looks == look], *self._dot(look // 2, near, bool(look % 2)))
+            canvas.dots(x[looks == look], y[looks == look], *self._dot(look // 2, near, bool(look % 2)), on_top=near)
         if near:
             cells = zip(x.astype(int).tolist(), y.astype(int).tolist(), strict=True)
             self.dots = dict(zip(cells, documents.tolist(), strict=True))
