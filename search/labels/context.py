@@ -15,6 +15,8 @@ from search.features.vocabulary import LeftOut
 from search.labels.word_lists import generic_forms, unspaced_stop_forms
 
 _MIN_LANGUAGE_SHARE = 0.1
+_NOUN_FIRST = ("es", "ca", "fr", "it", "pt")
+_REPLY = re.compile(r"(?:\[[^]]*\] *)?(?:re|fwd?|aw|sv|rv)(?:\[\d+\])? ?:", re.IGNORECASE)
 _PEOPLE_FIELDS = [field.name for field in DECLARED.values() if field.people]
 
 
@@ -26,7 +28,11 @@ class LabelContext:
     unflagged_stop_words: np.ndarray
     people: np.ndarray
     """The forms of the words in the names of the documents' authors and recipients."""
+    is_reply: np.ndarray
+    """For each document, whether its title only repeats that of another."""
     mostly_english: bool
+    noun_first: bool
+    """Whether most of the documents are in languages whose adjectives follow their nouns."""
 
 
 def context_of(entries: Sequence[Entry], left_out: LeftOut) -> LabelContext:
@@ -37,6 +43,8 @@ def context_of(entries: Sequence[Entry], left_out: LeftOut) -> LabelContext:
         generic=generic_forms(languages),
         unflagged_stop_words=unspaced_stop_forms(frozenset(counts)),
         people=_people(entries),
+        is_reply=np.array([bool(_REPLY.match(entry.title)) for entry in entries], bool),
+        noun_first=2 * sum(counts[language] for language in _NOUN_FIRST) > len(entries),
         mostly_english=2 * counts["en"] >= len(entries),
     )
 

@@ -22,7 +22,9 @@ _CRYPTIC = re.compile(r"[_./]|^[a-z]{2}$")
 
 
 def readable_length(spelling: Spelling) -> float:
-    """Against a single character, a phrase that is too long for a name, and one that is cut off at an initial."""
+    """Against a single character, a phrase that is too long for a name, and one that is cut off."""
+    if len(spelling.text) == 2 and f"{spelling.text}_" in spelling.context:
+        return 0
     return 1 < len(spelling.text) <= MAX_CHARACTERS and not _LONE_LETTER.search(spelling.text)
 
 

@@ -6,6 +6,7 @@ from repository.analysis.analyser import ATTACHED, BREAK, STOP
 from search.features.token_stream import among
 from search.labels.phrases import PhraseFinder, Phrases
 from search.labels.salience import Scored
+from search.labels.word_lists import possessive_forms
 
 
 class Usage:
@@ -27,9 +28,12 @@ class Usage:
         self.last, self.after = self.flags[self.ends - 1], self.flags[self.ends]
         # An elided article (l'eau) or a possessive (Bob's) is attached, yet leaves the word whole.
         self.attached_left = (self.first & ATTACHED > 0) & ((self.before & STOP == 0) | (self.first & BREAK > 0))
-        self.attached_right = (self.after & ATTACHED > 0) & (self.after & (STOP | BREAK) != STOP)
+        self.attached_right = (self.after & ATTACHED > 0) & ~self.precedes(possessive_forms())
 
         doc_ids = self.words.doc_ids[self.starts]
+        self.in_reply = self.context.is_reply[doc_ids]
+        self.sizes = members.sum(axis=0)[scored.groups]
+        """For each candidate, the size of its group."""
         cells = np.cumsum(np.diff(self.candidates * self.words.count + doc_ids, prepend=-1) != 0)
         weights = 1 / np.bincount(cells)[cells]
         self.weights = weights / np.bincount(self.candidates, weights)[self.candidates]
@@ -38,6 +42,10 @@ class Usage:
     def share(self, holds: np.ndarray) -> np.ndarray:
         """For each candidate, the share of its occurrences of which something holds."""
         return np.bincount(self.candidates, self.weights * holds, self.count)
+
+    def number(self, holds: np.ndarray) -> np.ndarray:
+        """For each candidate, the number of its occurrences of which something holds."""
+        return np.bincount(self.candidates, holds, self.count)
 
     def follows(self, forms: np.ndarray) -> np.ndarray:
         """Whether each occurrence comes directly after one of some words."""

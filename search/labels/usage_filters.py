@@ -1,6 +1,6 @@
 """Label filters that judge candidates by how their groups use them.
 
-Each gives a factor for every candidate's score, from 1 for no objection to 0 for a veto.
+Each gives a factor for every candidate's score, 1 for no opinion and 0 for a veto.
 """
 
 import numpy as np
@@ -14,6 +14,7 @@ _PREFIX_HARM = 0.6  # "asyncio" of asyncio.run may well be the subject
 _MIN_CREDITED = 0.6
 _MIN_TITLED = 0.1
 _UNTITLED_LOSS = 0.4
+_TITLED_GAIN = 2
 
 
 def no_generic_words(usage: Usage) -> np.ndarray:
@@ -43,8 +44,12 @@ def complete_phrases(usage: Usage) -> np.ndarray:
 
 
 def no_modifiers(usage: Usage) -> np.ndarray:
-    """Against adjectives and the like, which nearly always have another content word after them."""
-    return _falling(usage.share(usage.after & (BREAK | STOP | NUMBER | ATTACHED) == 0), 0.4, 1, floor=0.15)
+    """Against adjectives and the like, which nearly always have another content word on their noun's side."""
+    if usage.context.noun_first:
+        leans = (usage.before & (STOP | NUMBER) == 0) & (usage.first & BREAK == 0)
+    else:
+        leans = usage.after & (BREAK | STOP | NUMBER | ATTACHED) == 0
+    return _falling(usage.share(leans), 0.4, 1, floor=0.15)
 
 
 def no_verbs(usage: Usage) -> np.ndarray:
@@ -77,14 +82,16 @@ def in_prose(usage: Usage) -> np.ndarray:
 
 
 def in_titles(usage: Usage) -> np.ndarray:
-    """Against what no author thought worth a place in a title."""
-    return 1 - _UNTITLED_LOSS / (1 + np.bincount(usage.candidates, usage.first & TITLE > 0, usage.count))
+    """For what several authors put in their titles, and against what none did."""
+    in_title = usage.first & TITLE > 0
+    agreement = np.minimum(np.maximum(usage.number(in_title & ~usage.in_reply) - 1, 0) / usage.sizes, 1)
+    return (1 - _UNTITLED_LOSS / (1 + usage.number(in_title))) * (1 + _TITLED_GAIN * agreement)
 
 
-def in_texts(usage: Usage) -> np.ndarray:
-    """Against a title that the texts do not bear out, such as a jest, or the subject of a thread that has drifted."""
-    in_title = np.bincount(usage.candidates, usage.first & TITLE > 0, usage.count) / np.bincount(usage.candidates)
-    return _falling(in_title, 0.6, 1, floor=0.3)
+def no_stale_subjects(usage: Usage) -> np.ndarray:
+    """Against the subject line of replies whose texts do not bear it out: it was a jest, or the thread has drifted."""
+    repeated = usage.number(usage.in_reply & (usage.first & TITLE > 0)) / np.bincount(usage.candidates)
+    return _falling(repeated, 0.5, 0.9, floor=0.3)
 
 
 def main_language(usage: Usage) -> np.ndarray:
@@ -108,6 +115,6 @@ USAGE_FILTERS = (
     no_credits,
     in_prose,
     in_titles,
-    in_texts,
+    no_stale_subjects,
     main_language,
 )

@@ -192,6 +192,11 @@ def article_forms() -> np.ndarray:
 
 
 @cache
+def possessive_forms() -> np.ndarray:
+    return _forms(["s"])
+
+
+@cache
 def verb_cues() -> tuple[np.ndarray, np.ndarray]:
     """The words that usually stand before a verb or an adjective, and those that stand after a verb."""
     return _forms(_BEFORE_VERB.split()), _forms(_AFTER_VERB.split())
