@@ -12,7 +12,6 @@ _MAX_PARTS = 3
 _MAX_KEY_TERMS = 6
 _MOST = 0.7  # of a group
 _MIN_SCORE = 0.15  # of a further part, as a share of the first one's
-_MIN_SCORE_BESIDE_A_WORD = 0.25  # the same, where the first is one word that most of the group has
 _MIN_KEY_TERM_SCORE = 0.01
 _MIN_ROOT = 4  # letters
 _COVERED_LOSS = 0.8
@@ -21,17 +20,15 @@ _COVERED_LOSS = 0.8
 def cover(candidates: Sequence[Candidate], alone: bool = True) -> list[Candidate]:
     """The parts of a name: one phrase if most of the group has it and it may stand `alone`, or else a greedy cover.
 
-    One word says less than a phrase, so it takes company that is nearly as salient.
+    One word says less than a phrase, so it stands alone only if nothing else is salient.
     """
     if not candidates:
         return []
     parts = [first := candidates[0]]
-    min_score = _MIN_SCORE * first.score if alone else 0
-    if alone and first.cover >= _MOST:
-        if len(first.terms) > 1:
-            return parts
-        min_score = _MIN_SCORE_BESIDE_A_WORD * first.score
+    if alone and first.cover >= _MOST and len(first.terms) > 1:
+        return parts
 
+    min_score = _MIN_SCORE * first.score if alone else 0
     uncovered = np.ones(len(first.aboutness))
     rest = [candidate for candidate in candidates if candidate.score >= min_score]
     while len(parts) < _MAX_PARTS:
@@ -63,8 +60,7 @@ def key_terms(candidates: Sequence[Candidate], parts: Sequence[Candidate] = ()) 
 
 def _repeats(one: Candidate, other: Candidate) -> bool:
     """Whether two share a term, or one is only a longer form of the other: spam and spammers, redhat and Red Hat."""
-    return (
-        not one.terms.isdisjoint(other.terms)
-        or (one.letters[:_MIN_ROOT] == other.letters[:_MIN_ROOT]
-        and (one.letters.startswith(other.letters) or other.letters.startswith(one.letters)))
+    return not one.terms.isdisjoint(other.terms) or (
+        one.letters[:_MIN_ROOT] == other.letters[:_MIN_ROOT]
+        and (one.letters.startswith(other.letters) or other.letters.startswith(one.letters))
     )

@@ -59,11 +59,12 @@ def term_salience(finder: PhraseFinder, members: np.ndarray) -> Salience:
 
     `members` is (documents, groups), 1 or 0.
     """
-    words, sizes = finder.single_words, members.sum(axis=0)[:, None]
-    sums, df = _group_sums(words.aboutness, members)
-    inside, others = sums / np.maximum(sizes, 1), len(members) - sizes
-    outside = (np.maximum(words.aboutness.sum(axis=1) - sums, 0) + _PRIOR_ABOUTNESS) / (others + 1)
-    elsewhere = (np.diff(words.aboutness.indptr).astype(np.float32) - df) / (others + _PRIOR_DOCUMENTS)
+    aboutness, weights = finder.single_words.aboutness, finder.context.weights
+    sizes = members.sum(axis=0)[:, None]
+    inside, df = _group_means(aboutness, members, weights)
+    mass = _masses(members, weights)[:, None]
+    outside = (np.maximum(aboutness @ weights - inside * mass, 0) + _PRIOR_ABOUTNESS) / (weights.sum() - mass + 1)
+    elsewhere = (np.diff(aboutness.indptr).astype(np.float32) - df) / (len(members) - sizes + _PRIOR_DOCUMENTS)
     scores = inside * np.log1p(inside / (outside + _MIN_ABOUTNESS)) * (1 - _UBIQUITY * elsewhere) ** 2
     scores[:, finder.is_broad] *= _BROAD_WEIGHT
     return Salience(inside, scores)
@@ -75,7 +76,7 @@ def score_phrases(finder: PhraseFinder, phrases: Phrases, members: np.ndarray, s
     Several words count as a phrase only if two members have them, or the group has one member.
     """
     sizes = members.sum(axis=0)
-    sums, df = _group_sums(phrases.aboutness, members)
+    means, df = _group_means(phrases.aboutness, members, finder.context.weights)
     groups, chosen = np.nonzero(df >= np.where(phrases.lengths == 1, 1, np.clip(sizes, 1, 2)[:, None]))
     spans = phrases.spans(chosen)
     terms = finder.words.terms[spans]
@@ -83,7 +84,7 @@ def score_phrases(finder: PhraseFinder, phrases: Phrases, members: np.ndarray, s
     counts = (finder.terms[columns] == terms) & (np.arange(MAX_WORDS) < phrases.lengths[chosen, None])
     cells = groups[:, None], columns
 
-    shares = (sums[groups, chosen] / sizes[groups])[:, None] / (salience.aboutness[cells] + 1e-9)
+    shares = means[groups, chosen, None] / (salience.aboutness[cells] + 1e-9)
     earned = counts * salience.scores[cells] * np.minimum(shares, 1) ** _SHARE_POWER
     # Many words do not make up for naming only a corner of the group.
     reach = np.minimum(df[groups, chosen] / sizes[groups] / _FAIR_COVER, 1)
@@ -96,7 +97,15 @@ def score_phrases(finder: PhraseFinder, phrases: Phrases, members: np.ndarray, s
     return Scored(groups, chosen, scores)[(is_key[cells] & counts).any(axis=1)]
 
 
-def _group_sums(aboutness: sparse.csr_array, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """(groups, phrases): the sum of the members' aboutness, and how many of them have the phrase."""
+def _group_means(
+    aboutness: sparse.csr_array, members: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """(groups, phrases): the members' weighted mean aboutness, and how many of them have the phrase."""
     present = sparse.csr_array((np.ones_like(aboutness.data), aboutness.indices, aboutness.indptr), aboutness.shape)
-    return (aboutness @ members).T, (present @ members).T
+    shares = members * weights[:, None] / np.maximum(_masses(members, weights), 1e-9)
+    return (aboutness @ shares).T, (present @ members).T
+
+
+def _masses(members: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each group's total weight. A matrix product would round it differently beside different groups."""
+    return np.array([weights[own > 0].sum() for own in members.T], np.float32)

@@ -8,7 +8,7 @@ _MIN_WRAPPED_LINE, _MAX_WRAPPED_LINE = 40, 130  # characters
 
 _GAP = re.compile(
     r"""
-    (?<=[.!?]) (?<!\b\w\.) (?<!\b[A-Z][a-z]\.) (?<!\b(?:al|vs|cf)\.) (?<!\b(?:Mrs|Fig|Sra|Sen|Rep|Gov)\.)
+    (?<=[.!?]) (?<!\b[^\W\d]\.) (?<!\b[A-Z][a-z]\.) (?<!\b(?:al|vs|cf)\.) (?<!\b(?:Mrs|Fig|Sra|Sen|Rep|Gov)\.)
     \s+ (?![a-z\s])                             # after a full stop that ends no initial or abbreviation
     | (?<=[\u3002\uff01\uff1f]) \s*             # after a Chinese or Japanese one
     | [ \t]? (?:\n\s*\n|\f) \s* | (?<=[:;])\n\s*  # between paragraphs or pages, or before a list

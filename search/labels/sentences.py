@@ -16,22 +16,22 @@ from search.labels.spelling import Fetch
 from search.labels.word_lists import english_cues
 
 _MIN_WORDS = 7
-_DOCUMENTS_READ = 6
+_DOCUMENTS_READ = 8
 _LABEL_WEIGHT = 2
-_TOKENS_READ = 1500  # a document says what it is about near its start
+_TOKENS_READ = 900  # a document says what it is about near its start
 _MIN_STOP_WORDS = 0.2  # as a share of the words: lists, tables and code have fewer
 _MAX_NUMBERS = 0.15
 _LENGTH_PRIOR = 10  # words; without it the shortest sentence that has a key term would win
-_HALF_WEIGHT_AT = 600  # words into the document
-_DEPENDENT_WEIGHT = 0.5
+_HALF_WEIGHT_AT = 250  # words into the document
+_DEPENDENT_WEIGHT = 0.3
+_ASIDE_WEIGHT = 0.5
+_REPLY_WEIGHT = 0.6
 _UNTRANSLATED_WEIGHT = 0.3
 _NOT_BODY = TITLE | HEADING | QUOTED | BOILERPLATE
 
-# The first words of a sentence that leans on the one before, or is only talk.
-_DEPENDENT = re.compile(
-    r"(?:And|But|So|Or|It|Its|They|These|Those|That|This|He|She|Then|Also|However|Thus|Otherwise|If|I|You|Yes|No"
-    r"|Esto|Est[ae]s?|Pero|Sin embargo|Si|Això|Aquest\w*|Però)\b"
-)
+# A stop word that opens a sentence ties it to the one before ("Unless", "It", "This"), but for these.
+_PLAIN_OPENING = re.compile(r"(?:The|An?|In|Each|Every|Most|Many|Some|All|El|Els|Las?|Los|Les|Una?|En|Cada)\b|L['’]")
+_ASIDE = re.compile(r"\w+ly,|.*\b(?:I|me|my|[Tt]hanks?|[Ss]ee|above|below)\b")
 
 
 def telling_sentence(finder: PhraseFinder, memberships: np.ndarray, label: str, fetch: Fetch) -> tuple[str, int] | None:
@@ -46,6 +46,7 @@ def telling_sentence(finder: PhraseFinder, memberships: np.ndarray, label: str, 
     weights = dict(zip(finder.terms[keys].tolist(), worth.tolist(), strict=True))
 
     typicality = memberships * (worth @ np.sqrt(finder.single_words.aboutness[keys]))
+    typicality *= np.where(finder.context.is_reply, _REPLY_WEIGHT, 1)
     rows = np.argsort(-typicality, kind="stable")[: min(_DOCUMENTS_READ, np.count_nonzero(typicality))]
     found = [
         (*_best_in(document, finder, row, weights), row)
@@ -78,12 +79,15 @@ def _best_in(document: Document, finder: PhraseFinder, row: int, weights: dict[i
             continue
         worth = sum(weights.get(term, 0) for term in set(words.terms[own].tolist()))
         score = worth / (len(own) + _LENGTH_PRIOR) ** 0.5 / (1 + positions[first] / _HALF_WEIGHT_AT)
-        if _DEPENDENT.match(text, start) or text[end - 1] not in ".\u3002":
+        sentence = " ".join(text[start:end].replace("\u00ad", "").split())
+        if finder.flags[own[0]] & STOP and not _PLAIN_OPENING.match(sentence):
             score *= _DEPENDENT_WEIGHT
+        if _ASIDE.match(sentence) or not sentence.endswith((".", "\u3002")):
+            score *= _ASIDE_WEIGHT
         if not finder.context.mostly_english and among(words.forms[own], english_cues()).sum() > 1:
             score *= _UNTRANSLATED_WEIGHT
-        best = max(best, (score, " ".join(text[start:end].replace("\u00ad", "").split())))
-    return best
+        best = max(best, (score, sentence))
+    return best[0] * (_REPLY_WEIGHT if finder.context.is_reply[row] else 1), best[1]
 
 
 def _is_prose(flags: np.ndarray, language: str) -> bool:

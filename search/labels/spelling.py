@@ -26,18 +26,18 @@ class Spelling(NamedTuple):
 
 def usual_occurrences(usage: Usage) -> np.ndarray:
     """For each candidate, where its commonest spelling starts: the occurrence that is quickest to reach."""
-    words = usage.words
-    shapes = joined(
-        words.forms[usage.starts] + (usage.first & CAPITAL), words.forms[usage.ends - 1] + (usage.last & CAPITAL)
+    words, attached = usage.words, usage.attached_left | usage.attached_right
+    first, last = (
+        words.forms[usage.starts] + (usage.first & CAPITAL),
+        words.forms[usage.ends - 1] + (usage.last & CAPITAL),
     )
-    spellings = np.unique(usage.candidates << 32 | shapes, return_inverse=True)[1]
+    spellings = np.unique(usage.candidates << 32 | joined(first, last + attached), return_inverse=True)[1]
     # A capital proves little in a title or after a full stop.
     doubtful = (usage.first & CAPITAL > 0) & (usage.first & (TITLE | BREAK) > 0)
-    attached = usage.attached_left | usage.attached_right
-    votes = np.bincount(spellings, np.where(doubtful, _DOUBTFUL_VOTE, 1) * ~attached)
-    in_title = usage.first & TITLE > 0  # which may be all in capitals
-    commonest = votes[spellings] == np.maximum.reduceat(votes[spellings], usage.firsts)[usage.candidates]
-    faults = 4 * ~commonest + 2 * attached + in_title
+    votes = np.bincount(spellings, np.where(doubtful, _DOUBTFUL_VOTE, 1) * usage.weights)[spellings]
+    is_rarer = votes < np.maximum.reduceat(votes, usage.firsts)[usage.candidates]
+    faults = 2 * is_rarer + (usage.first & TITLE > 0)  # a title may be all in capitals
+    # The least of these packed numbers has the fewest faults and then the earliest position, and ends in its place.
     costs = faults << 56 | (usage.starts - words.bounds[words.doc_ids[usage.starts]]) << 32 | usage.starts
     return np.minimum.reduceat(costs, usage.firsts) & 0xFFFFFFFF
 

@@ -11,6 +11,7 @@ from search.labels.spelling import Spelling
 MAX_CHARACTERS = 40
 
 _LONE_LETTER = re.compile(r"^[a-z] | [a-zA-BD-QS-WYZ]$")  # C, R and X are subjects
+_PREFIX = re.compile(r"\W*[a-zA-Z]{2}[-_/.]\w")
 _ADDRESS = re.compile(r"://|\w@\w|www\.|\w/[\w.-]+/\w")
 _HOST = re.compile(r"\w\.(?:com|org|net|edu|gov)\b")
 _MARKUP = re.compile(r"^\W*(?::[\w:-]+:`|\\[a-z]|</?\w+[>/]|&\w+;)|\w::$|\w=\S")
@@ -22,8 +23,8 @@ _CRYPTIC = re.compile(r"[_./]|^[a-z]{2}$")
 
 
 def readable_length(spelling: Spelling) -> float:
-    """Against a single character, a phrase that is too long for a name, and one that is cut off."""
-    if len(spelling.text) == 2 and f"{spelling.text}_" in spelling.context:
+    """Against a single character, a phrase that is too long for a name, and a scrap such as "pg" of pg_dump."""
+    if len(spelling.text) == 2 and _PREFIX.match(spelling.context):
         return 0
     return 1 < len(spelling.text) <= MAX_CHARACTERS and not _LONE_LETTER.search(spelling.text)
 
