@@ -2,7 +2,8 @@
 
 import json
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -26,11 +27,11 @@ class CompressedArray:
     def __getitem__(self, span: slice) -> np.ndarray:
         start, end, _ = span.indices(self._size)
         first, last = start // _BLOCK, -(-end // _BLOCK)
-        return self.blocks(np.arange(first, last))[start - first * _BLOCK : end - first * _BLOCK]
+        items = self._blocks(pairwise(self._bounds[first : last + 1].tolist()))
+        return items[start - first * _BLOCK : end - first * _BLOCK]
 
-    def blocks(self, numbers: np.ndarray) -> np.ndarray:
-        """The items of some blocks, end to end."""
-        spans = zip(self._bounds[numbers].tolist(), self._bounds[numbers + 1].tolist(), strict=True)
+    def _blocks(self, spans: Iterable[tuple[int, int]]) -> np.ndarray:
+        """The items of the blocks that lie at these spans of the file, end to end."""
         data = b"".join([self._decompressor.decompress(self._data[start:end]) for start, end in spans])
         planes = np.frombuffer(data, np.uint8).reshape(-1, self._dtype.itemsize, _BLOCK)
         items = np.empty((len(planes), _BLOCK, self._dtype.itemsize), np.uint8)
@@ -43,7 +44,7 @@ class CompressedArray:
         firsts, lasts = starts // _BLOCK, -(-ends // _BLOCK)
         size = len(self._bounds)
         needed = np.flatnonzero(np.cumsum(np.bincount(firsts, minlength=size) - np.bincount(lasts, minlength=size)))
-        items = self.blocks(needed)
+        items = self._blocks(zip(self._bounds[needed].tolist(), self._bounds[needed + 1].tolist(), strict=True))
         shifts = (firsts - np.searchsorted(needed, firsts)) * _BLOCK
         return [
             items[start:end] for start, end in zip((starts - shifts).tolist(), (ends - shifts).tolist(), strict=True)

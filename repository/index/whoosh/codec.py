@@ -121,7 +121,7 @@ class _Terms(base.TermsReader):
         docs, counts = self._postings(fieldname, text)
         values = None
         if fieldname != VALUES:
-            positions = self._data.occurrences(terms, positions=True).positions
+            positions = self._data.occurrences(terms, np.ones(len(self._data), bool), positions=True).positions
             values = [format_.encode(own.tolist()) for own in np.split(positions, np.cumsum(counts[:-1]))]
         info = self.term_info(fieldname, text)
         return ListMatcher(

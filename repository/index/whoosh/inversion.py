@@ -13,6 +13,8 @@ from repository.index.whoosh.batch import FIELDS, Batch
 from repository.index.whoosh.lexicon import lexicon_arrays
 
 ZONE_FLAGS = HEADING | QUOTED | BOILERPLATE
+TERMS_A_FIELD = 2**32 // len(FIELDS)
+"""A term's id is its field's number times this, plus its word's ordinal."""
 
 _WORD_WEIGHT = 8  # a distinct word takes the memory of this many tokens
 _Arrays = dict[str, np.ndarray]
@@ -107,18 +109,13 @@ class SegmentBuilder:
         return narrowest(np.argsort(by_stem)[merged])[self._take("senses")], table
 
 
-def term_id(field: np.ndarray | int, word: np.ndarray | int) -> np.ndarray:
-    """A number for a word, given by its ordinal, in a field. Terms sort by field, and then by word."""
-    return np.asarray(field, np.uint32) * np.uint32(2**32 // len(FIELDS)) + np.asarray(word, np.uint32)
-
-
 def _postings(words: np.ndarray, flags: np.ndarray, sizes: np.ndarray) -> tuple[_Arrays, _Arrays]:
     """Sorts the tokens by term. Returns the arrays that have an item for each term or document, and the long ones."""
     cells = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes)  # a cell is one field of one document
     lengths = np.bincount(cells[flags & (STOP | BOILERPLATE) == 0], minlength=len(sizes))
 
     # Sorting a term and its place as one number is several times faster than an argsort.
-    keys = term_id(cells % len(FIELDS), words).astype(np.uint64) << 32
+    keys = (cells % len(FIELDS) * TERMS_A_FIELD + words).astype(np.uint64) << 32
     keys |= np.arange(len(keys), dtype=np.uint32)
     keys.sort()
     places, term_ids = keys.astype(np.uint32), (keys >> 32).astype(np.uint32)

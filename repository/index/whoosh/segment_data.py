@@ -11,7 +11,7 @@ from repository.analysis.analyser import WORD, terms
 from repository.analysis.languages import stems
 from repository.index.whoosh.arrays import read_arrays
 from repository.index.whoosh.batch import FIELDS, NAME, Batch
-from repository.index.whoosh.inversion import term_id
+from repository.index.whoosh.inversion import TERMS_A_FIELD
 from repository.index.whoosh.lexicon import Lexicon
 
 
@@ -42,6 +42,7 @@ class SegmentData:
         """The same, without stop words and boilerplate."""
         self.languages: list[str] = about["languages"]
         self.language_of = plain["languages"]
+        self._written_in: dict[tuple[int, ...], np.ndarray] = {}
         self.field_names: list[str] = about["fields"]
         self.words = Lexicon(plain["words"], plain["word_starts"])
         self.values = Lexicon(self._long["values"], plain["value_starts"])
@@ -73,25 +74,36 @@ class SegmentData:
                     found.setdefault(ordinal, []).append(number)
         return dict(sorted(found.items()))
 
+    def written_in(self, languages: list[int]) -> np.ndarray:
+        """Whether each document is in one of some languages."""
+        if (key := tuple(languages)) not in self._written_in:
+            self._written_in[key] = np.isin(self.language_of, languages)
+        return self._written_in[key]
+
     def terms(self, field: int, words: range) -> range:
         """The numbers of the terms that a field has of some words."""
-        return range(
-            *self._plain["term_ids"].searchsorted(term_id(field, np.array([words.start, words.stop]))).tolist()
-        )
+        bounds = np.array([words.start, words.stop], np.uint32) + np.uint32(field * TERMS_A_FIELD)
+        return range(*self._plain["term_ids"].searchsorted(bounds).tolist())
 
     def word_of(self, term: int) -> int:
-        return self._plain["term_ids"].item(term) % int(term_id(1, 0))
+        return self._plain["term_ids"].item(term) % TERMS_A_FIELD
+
+    def docs(self, terms: range) -> np.ndarray:
+        """The documents that hold each term."""
+        return self._long["docs"][_span(self._plain["term_postings"], terms)]
 
     def postings(self, terms: range) -> tuple[np.ndarray, np.ndarray]:
         """The documents that hold each term, and how often."""
-        span = _span(self._plain["term_postings"], terms)
-        return self._long["docs"][span], self._long["counts"][span]
+        return self.docs(terms), self._long["counts"][_span(self._plain["term_postings"], terms)]
 
-    def occurrences(self, terms: range, *, positions: bool) -> Occurrences:
-        span = _span(self._plain["term_positions"], terms)
-        zones = self._long["zones"][span]
-        places = self._long["positions"][span] if positions else np.zeros(len(zones), np.uint8)
-        return Occurrences(np.repeat(*self.postings(terms)), zones, places)
+    def occurrences(self, terms: range, among: np.ndarray, *, positions: bool) -> Occurrences:
+        """Of some terms, in the documents that `among` marks."""
+        (docs, counts), span = self.postings(terms), _span(self._plain["term_positions"], terms)
+        is_wanted = among[docs]
+        kept = slice(None) if is_wanted.all() else np.repeat(is_wanted, counts)
+        zones = self._long["zones"][span][kept]
+        places = self._long["positions"][span][kept] if positions else np.zeros(len(zones), np.uint8)
+        return Occurrences(np.repeat(docs[is_wanted], counts[is_wanted]), zones, places)
 
     def values_of(self, name: str) -> tuple[range, list[str]]:
         """The ordinals of a field's values, and the values."""

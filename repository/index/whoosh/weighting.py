@@ -10,7 +10,7 @@ from whoosh import scoring
 from repository.analysis.analyser import BOILERPLATE, HEADING, QUOTED
 from repository.analysis.stop_words import stop_words
 from repository.index.whoosh.batch import NAME, PARTS, TEXT, TITLE
-from repository.index.whoosh.occurrences import occurrences
+from repository.index.whoosh.occurrences import holders, occurrences
 from repository.index.whoosh.segment_data import SegmentData
 from repository.queries import Phrase
 
@@ -65,20 +65,24 @@ class ZonedBM25F(scoring.BM25F):
         return docs, idf[data.language_of[docs]] * frequencies * (K1 + 1) / (frequencies + K1)
 
     def document_frequency(self, word: Phrase) -> int:
-        return sum(len(hits.docs) for hits in self._hits(word).values())
+        return sum(int(np.count_nonzero(holders(data, word) & live)) for data, live in self.live.items())
 
     def _phrase_idf(self, phrase: Phrase, language: str) -> float:
-        """The sum over its words. A word in every page's menu is no commoner for that."""
+        """The sum over its words."""
         total = 0.0
         for position, word in enumerate(phrase.words, 1):
             is_prefix = phrase.prefix and position == len(phrase.words)
-            weight = STOP_WORD_WEIGHT if not is_prefix and word in stop_words(language) else 1
-            total += weight * self._idf(Phrase((word,), is_prefix))
+            is_stop = not is_prefix and word in stop_words(language)
+            total += self._idf(Phrase((word,), is_prefix), is_stop)
         return total
 
-    def _find_idf(self, word: Phrase) -> float:
-        df = sum(int(hits.in_content.sum()) for hits in self._hits(word).values())
-        return float(np.log1p((self._count - df + 0.5) / (df + 0.5)))
+    def _find_idf(self, word: Phrase, is_stop: bool) -> float:
+        """A word in every page's menu is no commoner for that. For a stop word, that is not worth finding out."""
+        if is_stop:
+            weight, df = STOP_WORD_WEIGHT, self.document_frequency(word)
+        else:
+            weight, df = 1.0, sum(int(hits.in_content.sum()) for hits in self._hits(word).values())
+        return weight * float(np.log1p((self._count - df + 0.5) / (df + 0.5)))
 
     def _find_hits(self, phrase: Phrase) -> dict[SegmentData, Hits]:
         return {data: self._segment_hits(data, phrase) for data in self.live}
