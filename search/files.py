@@ -1,6 +1,5 @@
 """Makes result sets of the paths that `cluster` is given. Like `add`, it reads them in worker processes."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
@@ -32,6 +31,8 @@ if TYPE_CHECKING:  # these load NumPy, which is left until the workers have star
 
 _DATA_FORMATS = ("json", "jsonl", "delimited", "npy", "text", *WORKBOOKS)
 _NOTED_SKIPS = 5
+_TABLE_EXPANSION = 8
+"""A table is held whole, with an object for each cell, so it gets the limits of a file so many times its size."""
 
 
 def results_of_files(path: Path, text_column: str | None = None) -> "ResultSet":
@@ -48,7 +49,7 @@ def results_of_paths(
     A result list, a file of records or a table is an answer by itself, unless all are to be read `together`. All other
     documents are one answer. Raises UnreadableError for a path that is missing, or an answer that cannot be read.
     """
-    if not together and (missing := next((path for path in paths if not os.path.lexists(path)), None)):
+    if not together and (missing := next((path for path in paths if not path.exists()), None)):
         raise UnreadableError(f"{missing}: no such file or directory")
     Thread(target=import_module, args=["search.query.result_set"]).start()  # takes as long as a worker's start
     data = {} if together else _read_data(list(filter(_may_be_data, paths)), text_column, len(paths) == 1)
@@ -91,7 +92,8 @@ def _read_data(paths: Sequence[Path], text_column: str | None, is_alone: bool) -
         requests.append(Request(path, text_column, piped, is_alone))
         size = max(size, path.stat().st_size if piped is None else len(piped))
     with Worker() as worker:
-        return dict(zip(paths, worker.read_each(read_input, requests, size), strict=True))
+        read = worker.read_each(read_input, requests, _TABLE_EXPANSION * size)
+        return {path: data for path, data in zip(paths, read, strict=True) if data is not None}
 
 
 def _piped(path: Path) -> bytes:

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
-from repository.readers import delimited, formats, json
+from repository.readers import delimited, formats, json, references
 from repository.readers.charsets import storable
+from repository.readers.columns import field_key
 from repository.readers.numbers import number
 from repository.readers.raw import RawDocument
-from repository.readers.records import TEXT_NAMES, field_key
+from repository.readers.records import TEXT_NAMES
 
 if TYPE_CHECKING:  # it loads NumPy, which documents do without
     from repository.readers.table import Table
@@ -41,7 +42,8 @@ class Contents:
     query: str = ""
 
 
-def read_input(request: Request) -> "Contents | Table":
+def read_input(request: Request) -> "Contents | Table | None":
+    """None for a file of ordinary documents, which is left to be read as `add` reads it."""
     with formats.opened(request.path, request.text_column, named=True, data=request.data) as (reader, raw):
         if reader == "json":
             return _result_list(raw)
@@ -57,9 +59,12 @@ def read_input(request: Request) -> "Contents | Table":
                 return data
             if reader in WORKBOOKS and (table := _table_in_workbook(raw)):
                 return table
+        may_be_records = reader in ("jsonl", *WORKBOOKS)
+        if request.data is None and not may_be_records:
+            return None
         found = _within_limit(formats.read(reader, raw))
         has_records = any(isinstance(each, Document) and each.type == "record" for each in found)
-        return Contents(found, is_answer=has_records and reader in ("jsonl", *WORKBOOKS))
+        return Contents(found, is_answer=reader == "jsonl" or (may_be_records and has_records))
 
 
 def check_size(characters: int) -> None:
@@ -114,7 +119,9 @@ def _has_numbers(top: list[delimited.Row]) -> bool:
 
 
 def _holds_records(top: list[delimited.Row]) -> bool:
-    """Whether the sheet has a text column. Brief remarks beside several columns of numbers are not one."""
+    """Whether the sheet is a bibliography or has a text column. Brief remarks beside columns of numbers are not one."""
+    if top and references.is_header(top[0].cells):
+        return True
     if (found := delimited.header_with_text(top, None)) is None:
         return False
     header, body = top[found[0]].cells, top[found[0] + 1 :]

@@ -8,7 +8,10 @@ from repository.counting import counted
 from repository.documents import Skipped
 from repository.readers.registry import unread_kind
 
-SCAN, PICTURE, UNREACHABLE_PAGE = "scan", "picture", "unreachable page"
+# Some of the values of `Skipped.kind`.
+SCAN, PICTURE = "scan", "picture"
+SKIPPED_PAGE, UNREACHABLE_PAGE = "skipped page", "unreachable page"
+
 _EXAMPLES = 5
 _OUTCOMES = "added", "changed", "moved", "read again", "read by OCR", "removed", "unchanged", "skipped"
 _ADJECTIVES = "unreadable", "hidden", "ignored"

@@ -36,7 +36,11 @@ def walk(root: Path, exclude: Sequence[str] = (), left_out: Counter[str] | None 
 
     `left_out` counts the "hidden" and the "ignored" entries. A folder counts as one, whatever it holds.
     """
-    return _Walk(root, exclude, Counter() if left_out is None else left_out).files()
+    real = Path(os.path.realpath(root))  # the rules of the folders above it need its whole path
+    files = _Walk(real, exclude, Counter() if left_out is None else left_out).files()
+    if real == root:
+        return files
+    return (file._replace(path=str(root / Path(file.path).relative_to(real))) for file in files)
 
 
 def is_hidden(name: str) -> bool:
@@ -102,7 +106,7 @@ class _Walk:
 
     def _may_follow(self, link: str, rules: Rules) -> bool:
         """A link must not lead to what the walk leaves out, nor up to a folder that holds the root."""
-        target, root, here = (Path(os.path.realpath(path)) for path in (link, self._root, Path(link).parent))
+        target, here, root = Path(os.path.realpath(link)), Path(os.path.realpath(Path(link).parent)), self._root
         if _ANNEX in target.as_posix() or not os.path.lexists(target):  # a broken link is reported when it is visited
             return True
         shared = [folder for folder in target.parents if root.is_relative_to(folder) or here.is_relative_to(folder)]

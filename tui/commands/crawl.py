@@ -7,7 +7,7 @@ import typer
 
 from repository.errors import UsageError
 from repository.sources.crawl.plan import DEFAULT_DELAY, DEFAULT_DEPTH, DEFAULT_PAGES, Plan, Scope
-from tui.commands.console import DEFAULT_COLLECTION, CollectionName, progress_bars
+from tui.commands.console import DEFAULT_COLLECTION, CollectionName, progress_bars, say
 from tui.commands.upkeep import after_change
 
 commands = typer.Typer()
@@ -28,6 +28,7 @@ def crawl(
     """Crawl sites into a collection. The same command resumes a crawl that was stopped."""
     from repository.catalog import writing
     from repository.http import urls
+    from repository.sources.changes import by_kind
     from repository.sources.crawl import crawler
 
     plan = Plan(depth, max_pages, delay, scope)
@@ -41,7 +42,9 @@ def crawl(
         raise UsageError("Give a URL to start from, or a file of them with --seeds.")
     logins = {urls.origin(url): login for url, login in named if login}
     with progress_bars() as progress, writing(collection, progress) as writer:
-        crawler.crawl(writer, [url for url, _ in named], plan, progress, logins)
+        not_read = crawler.crawl(writer, [url for url, _ in named], plan, progress, logins)
+    if not_read:
+        say(f"Not read: {by_kind(not_read)}.")
     with progress_bars() as progress:
         after_change(collection, progress)
 

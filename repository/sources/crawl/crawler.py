@@ -11,7 +11,6 @@ from repository.errors import AlphacutError
 from repository.http import guard, urls
 from repository.http.client import Client, Credentials
 from repository.progress import Progress
-from repository.sources.changes import by_kind
 from repository.sources.crawl.frontier import Frontier, PageState, known_pages
 from repository.sources.crawl.plan import Plan, Scope
 from repository.sources.crawl.run import CrawlRun
@@ -28,10 +27,11 @@ def crawl(
     progress: Progress,
     credentials: Credentials | None = None,
     resolver: guard.Resolver = guard.system_resolver,
-) -> None:
-    """Crawls from normalised URLs that the user named. Raises AlphacutError if that gives no page at all.
+) -> Counter[str]:
+    """Crawls from normalised URLs that the user named, and counts what was not read by kind.
 
-    A seed joins the crawl that has its site already. The rest start one that is named after the first of them.
+    A seed joins the crawl that has its site already. The rest start one that is named after the first of them. Raises
+    AlphacutError if there is no page at all.
     """
     crawls = {source.name: source for source in _crawls(writer) if "://" in source.name}
     owners = {urls.site(p.url): name for name in crawls for p in known_pages(writer, name).values() if p.is_seed}
@@ -66,6 +66,7 @@ def crawl(
         pages = [frontier.pages[own[0]], *frontier.pages.values()]
         causes = (f" {page.url}: {page.reason}." for page in pages if page.reason and not page.guessed)
         raise AlphacutError(f"The crawl found no page to keep.{next(causes, '')}")
+    return writer.manifest.skipped_counts(joining)
 
 
 def recrawl(writer: Writer, source: Source, progress: Progress) -> None:
@@ -129,8 +130,7 @@ def _run(
     counts = [
         f"{run.changes[kind]:,} {kind}" for kind in ("added", "changed", "removed", "unchanged") if run.changes[kind]
     ]
-    kinds = by_kind(Counter(page.kind for page in troubled))
-    counts += [f"{len(troubled):,} skipped ({kinds}: see status)"] if troubled else []
+    counts += [f"{len(troubled):,} skipped (see status)"] if troubled else []
     progress.say(f"{frontier.source}: {', '.join(counts) or 'nothing new'}.")
     if failed := [page for page in troubled if page.stored and (page.failed or page.waiting)]:
         progress.say(f"{len(failed):,} of its pages could not be checked, such as {failed[0].url}: {failed[0].reason}.")

@@ -10,6 +10,7 @@ from dataclasses import MISSING, dataclass, fields, replace
 
 from repository.documents import Document, Skipped
 from repository.readers.registry import BY_SUFFIX, reader_version
+from repository.sources.changes import SKIPPED_PAGE
 from repository.store.manifest import Item
 from repository.writer import Writer
 
@@ -39,7 +40,7 @@ class PageState:
     """Its last visit failed in a way that may pass."""
     reason: str = ""
     """What `status` says of it."""
-    kind: str = "page"
+    kind: str = SKIPPED_PAGE
     """What `status` counts it as, if it has a reason."""
     malformed: str = ""
     """The first of its links that is no URL."""
@@ -128,6 +129,6 @@ class Frontier:
         state = {name: value for name, default in _DEFAULTS.items() if (value := getattr(page, name)) != default}
         skipped = [Skipped(page.url, page.reason, page.kind)] if page.reason and not page.guessed else []
         if page.malformed:
-            skipped.append(Skipped(page.malformed, f"a malformed link on {page.url}", "link"))
+            skipped.append(Skipped(page.malformed, f"a malformed link on {page.url}", "malformed link"))
         documents = self._documents.get(page.url)
         return Item(page.url, json.dumps(state), documents or (), skipped, keep=documents is None)

@@ -1,7 +1,7 @@
 """What a reply means for its page, and for what the collection holds of it."""
 
 from repository.http.client import MAX_REDIRECTS, FetchError, Reply
-from repository.sources.changes import UNREACHABLE_PAGE
+from repository.sources.changes import SKIPPED_PAGE, UNREACHABLE_PAGE
 from repository.sources.crawl.discovery import Discovery
 from repository.sources.crawl.duplicates import Deduplicator
 from repository.sources.crawl.frontier import Frontier, PageState
@@ -25,9 +25,9 @@ class Outcomes:
         """Ends the page's visit. One that `failed` is tried again in the next run."""
         page.waiting, page.visited, page.failed = False, True, failed
         self._frontier.note(page)
-        self.explain(page, reason, kind or (UNREACHABLE_PAGE if failed else "page"))
+        self.explain(page, reason, kind or (UNREACHABLE_PAGE if failed else SKIPPED_PAGE))
 
-    def explain(self, page: PageState, reason: str, kind: str = "page") -> None:
+    def explain(self, page: PageState, reason: str, kind: str = SKIPPED_PAGE) -> None:
         """Sets what `status` says of the page. One that waits goes on waiting, for a later run."""
         reason += "; the earlier copy stays" if reason and page.stored else ""
         if (page.reason, page.kind) != (reason, kind):

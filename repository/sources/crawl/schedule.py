@@ -51,7 +51,7 @@ class Schedule:
         """Queues a page. Those that failed before go last, so that a few broken ones cannot keep a site closed."""
         name = urls.site(page.url)
         site = self._sites.get(name) or self._sites.setdefault(name, Site(self._delay))
-        rank = (False, -1) if first else (page.failed, _depth_in_queue(page))
+        rank: tuple[bool, float] = (False, -1) if first else (page.failed, _depth_in_queue(page))
         heapq.heappush(site.queue, (*rank, next(self._order), page))
         self.queued.add(page)
         if not site.engaged:

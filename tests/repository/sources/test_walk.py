@@ -58,6 +58,15 @@ def test_an_ignored_folder_that_is_named_is_read_under_the_other_rules(tmp_path,
     assert listed(tmp_path / "build/html") == ["a"]
 
 
+@pytest.mark.parametrize(("here", "root"), [("", "."), ("", "a/b"), ("a/b", "."), ("a/b", "..")])
+def test_the_rules_hold_for_a_relative_path_too(tmp_path, monkeypatch, here, root):
+    make(tmp_path, "a/b/kept", "a/b/c.log", "a/b/own", **{".gitignore": "*.log", "a/b/.gitignore": "/own"})
+    monkeypatch.chdir(tmp_path / here)
+    [found] = walk(Path(root))
+    assert not Path(found.path).is_absolute()
+    assert Path(found.path).samefile(tmp_path / "a/b/kept")
+
+
 def test_what_is_left_out_is_counted(tmp_path):
     make(tmp_path, "a", "b.log", "drafts/c", "drafts/d", ".git/HEAD", **{".gitignore": "*.log"})
     list(walk(tmp_path, ["drafts"], left_out := Counter()))

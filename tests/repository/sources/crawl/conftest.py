@@ -19,7 +19,7 @@ class Crawls(Progress):
 
     def crawl(self, *seeds, credentials=None, resolver=guard.system_resolver, **plan):
         with catalog.writing("web", self) as writer:
-            crawler.crawl(writer, seeds, Plan(**{"delay": 0, **plan}), self, credentials, resolver)
+            return crawler.crawl(writer, seeds, Plan(**{"delay": 0, **plan}), self, credentials, resolver)
 
     def update(self):
         with catalog.writing("web", self) as writer:

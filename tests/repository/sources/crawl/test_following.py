@@ -115,10 +115,9 @@ def test_the_content_type_decides_what_is_a_page(crawls, site):
     paths = ["/api/Node.js", "/class/Array.map", "/wiki/File:Fern.png", "/plain"]
     site.pages = {"/": page("home", "/fern.png", *paths), **{path: page(f"on {path}") for path in paths}}
     site.pages["/fern.png"] = Answer(bytes(100), type="image/png")
-    crawls.crawl(site.url + "/")
+    assert crawls.crawl(site.url + "/") == {"picture": 1}
     assert set(crawls.texts(site)) == {"/", *paths}
     assert site.visited[:2] == ["/", "/plain"]
-    assert "1 picture" in crawls.said[-1]
 
 
 def test_no_more_sitemaps_are_read_than_there_is_room_for(crawls, site):
