@@ -15,7 +15,7 @@ _MIN_POINTS_FOR_TRIPLES = 12  # fewer have cores of two
 _MIN_CORE_SIZE = 3
 _CORE_SIZE_PER_ROOT = 1 / 3  # of the number of points
 _MAX_CORES = 60  # among many points, small tight cores would use up the groups and leave the rest as one
-_MIN_AFFINITY = 0.02  # a point that is less related to every core is an outlier
+_MIN_AFFINITY = 0.35  # a point that is less related to every core that it could join is an outlier
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,6 @@ def _enough_cores(closure: Closure, outliers: np.ndarray, groups: int | None) ->
 def _assign(cores: Cores, profiles: np.ndarray, outliers: np.ndarray) -> np.ndarray:
     """Each point's nearest core among those that it stays with longest, so that no cut parts it from its class."""
     members = cores.members
-    affinity = profiles @ unit(members.T.astype(np.float32) @ profiles).T
-    labels = np.where(cores.reach, affinity, -np.inf).argmax(axis=1)
+    affinity = np.where(cores.reach, profiles @ unit(members.T.astype(np.float32) @ profiles).T, -np.inf)
     unrelated = (affinity.max(axis=1) < _MIN_AFFINITY) & ~members.any(axis=1)
-    return np.where(outliers | unrelated, -1, labels)
+    return np.where(outliers | unrelated, -1, affinity.argmax(axis=1))

@@ -56,8 +56,8 @@ class Collection(Protocol):
     def entries(self, keys: Sequence[str], *, words: bool = True) -> list[Entry]:
         """The entries in the order of their keys, less any that were removed meanwhile. `words` may be left empty."""
 
-    def words(self, keys: Sequence[str]) -> list[bytes]:
-        """`Entry.words` alone, for each key. Those of a document that was removed meanwhile are empty."""
+    def words(self, keys: Sequence[str], limit: int | None = None) -> list[bytes]:
+        """`Entry.words` for each key, or the first `limit` of them. A document that was removed meanwhile has none."""
 
     def documents(self, keys: Sequence[str]) -> list[Document]:
         """One document for each key, in order. One that was removed meanwhile comes back empty."""

@@ -139,10 +139,6 @@ class Exploration:
         """For each document, the index in `groups` of its strongest group, or -1 for an outlier."""
         return labels_among(self.groups, len(self.results))
 
-    @property
-    def homes(self) -> np.ndarray:
-        return self.labels
-
     @cached_property
     def dominant(self) -> Group | None:
         """The top group that holds over half of the results, if there is one. It is shown already split."""

@@ -86,6 +86,3 @@ def labels_among(groups: Iterable[Group], count: int) -> np.ndarray:
         stronger = group.memberships > best[group.members]
         labels[group.members[stronger]], best[group.members[stronger]] = index, group.memberships[stronger]
     return labels
-
-
-homes_among = labels_among

@@ -55,6 +55,11 @@ def full_text(document: Document) -> str:
     return f"{document.title}\n{document.text}"
 
 
+def first_packed(words: bytes, limit: int | None) -> bytes:
+    """The first `limit` of a document's packed words, or all of them."""
+    return words if limit is None else words[: limit * WORD.itemsize]
+
+
 def terms(stemmed: Sequence[str]) -> np.ndarray:
     """The numbers that stand for stems in `WORD`."""
     return np.fromiter(map(zlib.crc32, map(str.encode, stemmed)), np.uint32, len(stemmed))

@@ -2,15 +2,18 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
+from repository.analysis.analyser import first_packed
 from repository.documents import Entry
 from search.features.near_duplicates import first_near_duplicates
 from search.query.result_reader import ResultReader
 
 _BATCH = 4000
-_OPENING = 100  # bytes
+_STREAMED_WORDS = 100  # from the start of each document past those that a result set holds
+_FINGERPRINTED_TWICE = 100  # bytes
 
 
 def originals(reader: ResultReader) -> np.ndarray:
@@ -29,7 +32,7 @@ def first_of_each_row(row_of: np.ndarray) -> np.ndarray:
 
 
 def distinct(entries: Sequence[Entry], documents: Sequence[bytes]) -> tuple[np.ndarray, np.ndarray]:
-    """The document that stands for each row, and each document's row. The order given affects neither's words."""
+    """The document that stands for each row, and each document's row. The rows do not depend on the order given."""
     _, firsts, copy_of = np.unique(_fingerprints(documents), return_index=True, return_inverse=True)
     words = [documents[first] for first in firsts.tolist()]
     rows = np.unique(first_near_duplicates([entries[first] for first in firsts.tolist()], words), return_inverse=True)[
@@ -58,25 +61,38 @@ class Deduplicator:
         """The index in the result set of the document that stands for each row."""
 
     def others(self) -> Iterator[list[bytes]]:
-        """The words of the remaining rows, in batches. Among so many documents only exact copies are noticed."""
-        others = np.flatnonzero(~self._drawn)
-        if not len(others):
+        """The opening words of the remaining rows, in batches. Among so many documents only exact copies fold.
+
+        Only documents that open alike are read in full.
+        """
+        if self._drawn.all():
             return
-        known = dict(zip(_fingerprints(self._words).tolist(), self.row_of[self._drawn].tolist(), strict=True))
+        by_opening: dict[int, int] = {}
+        by_whole: dict[int, int] = {}
+        for place, words in zip(np.flatnonzero(self._drawn).tolist(), self._words, strict=True):
+            by_opening.setdefault(zlib.crc32(first_packed(words, _STREAMED_WORDS)), place)
+        copy_of = np.arange(len(self._indices))
+        others = np.flatnonzero(~self._drawn)
+        others = others[self._reader.storage_order(self._indices[others])]
         for start in range(0, len(others), _BATCH):
             batch = others[start : start + _BATCH]
-            read, fresh = self._reader.words(self._indices[batch]), []
-            fingerprints = _fingerprints(read).tolist()
-            for index, words, fingerprint in zip(self._indices[batch].tolist(), read, fingerprints, strict=True):
-                if known.setdefault(fingerprint, len(self.indices)) == len(self.indices):
-                    self.indices.append(index)
-                    fresh.append(words)
-            self.row_of[batch] = [known[fingerprint] for fingerprint in fingerprints]
-            yield fresh
+            openings = self._reader.words(self._indices[batch], _STREAMED_WORDS)
+            firsts = np.fromiter(map(by_opening.setdefault, map(zlib.crc32, openings), batch.tolist()), np.intp)
+            alike = np.concatenate((np.unique(firsts[firsts != batch]), batch[firsts != batch]))
+            wholes = _fingerprints(self._reader.words(self._indices[alike]))
+            copy_of[alike] = list(map(by_whole.setdefault, wholes.tolist(), alike.tolist()))
+
+            fresh = copy_of[batch] == batch
+            self.row_of[batch[fresh]] = len(self.indices) + np.arange(fresh.sum())
+            self.row_of[batch] = self.row_of[copy_of[batch]]
+            self.indices += self._indices[batch[fresh]].tolist()
+            yield list(compress(openings, fresh.tolist()))
 
 
 def _fingerprints(documents: Sequence[bytes]) -> np.ndarray:
     """A 64-bit number for each document's words. Sorting by it shuffles documents the same way from any order."""
     wholes = np.fromiter(map(zlib.crc32, documents), np.uint64, len(documents))
-    openings = np.fromiter((zlib.crc32(words[:_OPENING], len(words)) for words in documents), np.uint64, len(documents))
+    openings = np.fromiter(
+        (zlib.crc32(words[:_FINGERPRINTED_TWICE], len(words)) for words in documents), np.uint64, len(documents)
+    )
     return wholes << 32 | openings

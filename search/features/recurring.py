@@ -38,8 +38,8 @@ class Shingles:
     def recurring(self, threads: np.ndarray) -> np.ndarray:
         """The hashes of the shingles that are boilerplate, given a number for each document's thread."""
         doc_ids = self._words.doc_ids[self._starts]
-        pairs = np.unique(self._hashes.astype(np.uint64) << 32 | threads[doc_ids].astype(np.uint64))
-        hashes, counts = np.unique((pairs >> 32).astype(np.uint32), return_counts=True)
+        pairs = np.unique_counts(self._hashes.astype(np.uint64) << 32 | threads[doc_ids].astype(np.uint64)).values
+        hashes, counts = np.unique_counts((pairs >> 32).astype(np.uint32))
         frequent = hashes[counts >= _MIN_THREADS]
         if not len(frequent):
             return NO_TERMS

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from repository.analysis.analyser import first_packed
 from repository.collection import Collection
 from repository.documents import Document
 from search.query.result_set import MAX_HELD, ResultSet
@@ -22,12 +23,20 @@ class ResultReader:
             return [self.results.documents[int(key)] for key in keys]
         return self.collection.documents(keys)
 
-    def words(self, indices: np.ndarray) -> list[bytes]:
-        """Some documents' analysed words, from the collection where the result set is too large to hold them."""
+    def words(self, indices: np.ndarray, limit: int | None = None) -> list[bytes]:
+        """Some documents' analysed words, from the collection where the result set is too large to hold them.
+
+        With a `limit`, only so many from the start of each.
+        """
         entries = [self.results.entries[index] for index in indices.tolist()]
         if self.collection is None or all(entry.words for entry in entries):
-            return [entry.words for entry in entries]
-        return self.collection.words([entry.key for entry in entries])
+            return [first_packed(entry.words, limit) for entry in entries]
+        return self.collection.words([entry.key for entry in entries], limit)
+
+    def storage_order(self, indices: np.ndarray) -> np.ndarray:
+        """The order in which some documents are quickest to read: neighbouring keys are stored together."""
+        keys = np.array([self.results.entries[index].key for index in indices.tolist()], str)
+        return np.lexsort((keys, np.strings.str_len(keys)))
 
     def draw(self, indices: np.ndarray) -> np.ndarray:
         """Whether each of some documents is in a seeded sample of MAX_HELD of them."""

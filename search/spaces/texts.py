@@ -6,7 +6,6 @@ from scipy import sparse
 from clustering.grading import graded, settled_centroids, shared_centroids
 from clustering.relations import Neighbourhoods, neighbourhoods
 from clustering.vectors import inner_products, principal_axes, unit, unit_sparse
-from repository.analysis.analyser import WORD
 from repository.progress import Progress
 from search.features import similarities
 from search.features.duplicates import Deduplicator
@@ -23,7 +22,6 @@ _FEW = 12  # so few documents may be grouped though they share no word
 _AXES, _MAX_AXES = 16, 64
 _OWN_SHARE = 0.25  # of a point's place; the rest is its neighbours'
 _PASSAGES = 4
-_STREAMED_WORDS = 100  # from the start of each document past those that a result set holds
 _NEIGHBOURS_BY_DOCUMENTS = {10: 8, 40: 10, 100: 12, 400: 16, 1000: 16, SAMPLE: 36}  # interpolated
 _WITH_TOPICS = 0.8  # of those: each link is then surer, and fewer of them give finer groups
 
@@ -50,19 +48,19 @@ class TextSpace(Space):
             topics.append(sample.background.topics(frequencies))
         for batch in rows.others():
             progress.step("Reading", len(rows.indices), len(indices))
-            lexical.append(self._openings(batch))
+            lexical.append(self._rough_vectors(batch))
         self.duplicates = DuplicateMap(rows.row_of, np.array(rows.indices), words.count)
-        self._lexical = sparse.vstack(lexical, format="csr") if len(lexical) > 1 else lexical[0]
-        self.vectors = self._recast(self._lexical, np.vstack(topics))
-        self._unpruned = whole if len(lexical) == 1 and options.similarity == Similarity.LEXICAL else self.vectors
+        self._lexical, all_sampled = lexical[0], len(rows.indices) == words.count
+        self.vectors = self._recast(_stacked(lexical), np.vstack(topics))
+        self._unpruned = whole if all_sampled and options.similarity == Similarity.LEXICAL else self.vectors
         self.blank = np.diff(self.vectors.indptr) == 0
         if words.count < _FEW:
             telling = words.doc_ids[words.flags & NOT_CONTENT == 0]
             self.blank[: words.count] = np.bincount(telling, minlength=words.count) == 0
 
-    def _openings(self, documents: list[bytes]) -> sparse.csr_array:
-        """Quick, rough vectors, which only have to tell the nearest centroids."""
-        words = TokenStream([own[: _STREAMED_WORDS * WORD.itemsize] for own in documents])
+    def _rough_vectors(self, documents: list[bytes]) -> sparse.csr_array:
+        """Vectors that are quick to make, and only have to tell the nearest centroids."""
+        words = TokenStream(documents)
         return unit_sparse(self._vocabulary.bags(words.terms, words.flags, words.bounds))
 
     def _recast(self, vectors: sparse.csr_array, topics: np.ndarray) -> sparse.csr_array:
@@ -108,3 +106,10 @@ class TextSpace(Space):
             return graded(self.vectors, shared_centroids(self.vectors, crisp))
         passages = self._vocabulary.passages(self.describer.words, _PASSAGES)
         return graded(passages, shared_centroids(self._lexical, crisp), _PASSAGES)
+
+
+def _stacked(blocks: list[sparse.csr_array]) -> sparse.csr_array:
+    """The blocks as one matrix. The list is emptied, to free their memory."""
+    stacked = sparse.vstack(blocks, format="csr") if len(blocks) > 1 else blocks[0]
+    blocks.clear()
+    return stacked

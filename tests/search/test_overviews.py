@@ -4,7 +4,7 @@ import itertools
 import json
 import random
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -16,7 +16,7 @@ from search.exploration import explore
 from search.options import Options
 from search.query.lookup import look_up
 from search.report import report
-from tests.topics import documents, topics_in
+from tests.topics import documents, ids, text_on, topics_in
 
 
 def add(path, given):
@@ -36,7 +36,8 @@ def overview(collection):
 
 
 def test_documents_past_the_held_sample_are_streamed(collection, monkeypatch):
-    monkeypatch.setattr("search.query.result_set.MAX_HELD", 500)
+    for module in "result_set", "result_reader":
+        monkeypatch.setattr(f"search.query.{module}.MAX_HELD", 500)
     exploration = overview(collection)
     assert not any(entry.words for entry in exploration.results.entries)
     assert [len(topics_in(exploration, group)) for group in exploration.groups] == [1, 1, 1]
@@ -44,6 +45,18 @@ def test_documents_past_the_held_sample_are_streamed(collection, monkeypatch):
     assert "sample" in exploration.notes[0]
     largest = exploration.groups[0]
     assert {member for child in exploration.children(largest) for member in child.members} == set(largest.members)
+
+
+def test_streamed_documents_fold_only_if_they_are_the_same_throughout(tmp_path, monkeypatch):
+    for module in "result_set", "result_reader":
+        monkeypatch.setattr(f"search.query.{module}.MAX_HELD", 20)
+    opening = text_on("solar system", random.Random(0), 80)
+    given = [replace(each, title="A", text=f"{opening} {each.text}") for each in documents(50)]
+    add(tmp_path / "notes.jsonl", [*given, *(replace(each, id=f"{each.id}-copy") for each in given)])
+    with closing(open_collection("default")) as collection:
+        exploration = overview(collection)
+    names = [name.removesuffix("-copy") for name in ids(exploration, range(100))]
+    assert exploration.originals.tolist() == [names.index(name) for name in names]
 
 
 def test_an_overview_is_kept_until_the_collection_changes(collection, tmp_path, monkeypatch):

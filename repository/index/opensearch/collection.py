@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from repository.analysis.analyser import first_packed
 from repository.collection import REMOVED, Matches
 from repository.documents import Document, Entry
 from repository.index.opensearch.adoption import adopt_documents
@@ -122,9 +123,9 @@ class RemoteCollection:
         found = _gathered(self._index.documents, keys, _TEXTS_AT_ONCE)
         return [found.get(key, REMOVED) for key in keys]
 
-    def words(self, keys: Sequence[str]) -> list[bytes]:
+    def words(self, keys: Sequence[str], limit: int | None = None) -> list[bytes]:
         found = _gathered(self._index.words, keys, _TEXTS_AT_ONCE)
-        return [found.get(key, b"") for key in keys]
+        return [first_packed(found.get(key, b""), limit) for key in keys]
 
     def facet(self, query: Query, field: str) -> dict[str, int]:
         return self._index.facet(translate(query, self._index.translator()), field)

@@ -74,9 +74,9 @@ class LocalCollection:
             found = rows.entries(self._database, held, self._collisions().shown_ids)
         return [found[key] for key in keys if key in found]
 
-    def words(self, keys: Sequence[str]) -> list[bytes]:
+    def words(self, keys: Sequence[str], limit: int | None = None) -> list[bytes]:
         numbers = list(map(int, keys))
-        found = self._ask(lambda index: index.words(numbers))
+        found = self._ask(lambda index: index.words(numbers, limit))
         return [found.get(number, b"") for number in numbers]
 
     def documents(self, keys: Sequence[str]) -> list[Document]:

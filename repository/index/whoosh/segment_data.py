@@ -116,9 +116,10 @@ class SegmentData:
         sizes = np.diff(bounds[values.start : values.stop + 1])
         return self._long["value_docs"][_span(bounds, values)], np.repeat(np.arange(len(values)), sizes)
 
-    def document_words(self, docs: np.ndarray) -> list[bytes]:
-        """`Entry.words` for each of some documents."""
-        spans = self.starts[docs, 0], self.starts[docs, NAME]
+    def document_words(self, docs: np.ndarray, limit: int | None = None) -> list[bytes]:
+        """`Entry.words` for each of some documents, or the first `limit` of them."""
+        starts, stops = self.starts[docs, 0], self.starts[docs, NAME]
+        spans = starts, stops if limit is None else np.minimum(stops, starts + limit)
         senses, flags = (np.concatenate(self._long[name].spans(*spans)) for name in ("senses", "flags"))
         words = np.empty(len(senses), WORD)
         words["term"], words["form"] = self._plain["stem_hashes"][senses], self._plain["form_hashes"][senses]

@@ -56,14 +56,14 @@ class Snapshot:
         """The words within some slips of one. A slip is seldom in the first letter, so that is tried last."""
         return self._words_within(word, slips, {word[0], word[1]}) or self._words_within(word, 1, {""})
 
-    def words(self, numbers: Sequence[int]) -> dict[int, bytes]:
+    def words(self, numbers: Sequence[int], limit: int | None = None) -> dict[int, bytes]:
         """`Entry.words` for each of the documents that is indexed and live, by number."""
         wanted, found = np.array(numbers, np.int64), {}
         for data in self.segments:
             inside = wanted[(wanted >= data.numbers[0]) & (wanted <= data.numbers[-1])]
             docs = np.flatnonzero(np.isin(data.numbers, inside) & self._weighting.live[data]) if len(inside) else inside
             if len(docs):
-                found.update(zip(data.numbers[docs].tolist(), data.document_words(docs), strict=True))
+                found.update(zip(data.numbers[docs].tolist(), data.document_words(docs, limit), strict=True))
         return found
 
     def _words_within(self, word: str, slips: int, prefixes: set[str]) -> set[str]:
