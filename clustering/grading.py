@@ -5,7 +5,6 @@ from scipy import sparse
 
 from clustering.vectors import indicator, shares, unit
 
-_BLOCK = 8192  # rows a step, which keeps the temporary arrays small
 _WITNESSES = 3  # members that must have a term for it to be in their centroid
 _SETTLING_STEPS = 6
 _FLOOR = 0.5  # of the best cosine: less is chance overlap
@@ -34,13 +33,7 @@ def graded(parts: sparse.csr_array, centroids: np.ndarray, parts_each: int = 1) 
 
     Without the equal votes, the topic with the more telling words would take all of a text about two.
     """
-    cosines = (parts @ centroids.T).reshape(-1, parts_each, len(centroids))
-    return np.vstack([_voted(cosines[start : start + _BLOCK]) for start in range(0, len(cosines), _BLOCK)])
-
-
-def _voted(cosines: np.ndarray) -> np.ndarray:
-    """Memberships, (n, c), from cosines, (n, parts, c)."""
-    cosines = np.maximum(cosines, 0)
+    cosines = np.maximum(parts @ centroids.T, 0).reshape(-1, parts_each, len(centroids))
     votes = np.maximum(cosines - _FLOOR * cosines.max(axis=2, keepdims=True), 0)
     votes = shares(shares(votes).sum(axis=1) ** _SOFTNESS)
     return shares(votes + _NUANCE * shares(cosines.sum(axis=1) ** 2) * (votes == 0))

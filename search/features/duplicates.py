@@ -67,10 +67,10 @@ class Deduplicator:
         """
         if self._drawn.all():
             return
-        by_opening: dict[int, int] = {}
-        by_whole: dict[int, int] = {}
-        for place, words in zip(np.flatnonzero(self._drawn).tolist(), self._words, strict=True):
-            by_opening.setdefault(zlib.crc32(first_packed(words, _STREAMED_WORDS)), place)
+        held = np.flatnonzero(self._drawn).tolist()
+        openings = [first_packed(words, _STREAMED_WORDS) for words in self._words]
+        by_opening = dict(zip(map(zlib.crc32, openings), held, strict=True))
+        by_whole = dict(zip(_fingerprints(self._words).tolist(), held, strict=True))
         copy_of = np.arange(len(self._indices))
         others = np.flatnonzero(~self._drawn)
         others = others[self._reader.storage_order(self._indices[others])]

@@ -21,13 +21,12 @@ _BATCH = 250
 def blended(vectors: sparse.csr_array, dense: np.ndarray, share: float, centring: float) -> sparse.csr_array:
     """Appends columns, so that a share of each inner product is the cosine between dense unit vectors.
 
-    `centring` is how much of their mean is removed first. `dense` may have rows of zeros, or only the first rows.
+    `centring` is how much of their mean is removed first. A row of zeros stands for no vector.
     """
     known = dense.any(axis=1)
     if not known.any():
         return vectors
     columns = sparse.csr_array(unit(dense - centring * dense[known].mean(axis=0)) * known[:, None] * share**0.5)
-    columns.resize(vectors.shape[0], dense.shape[1])
     return sparse.hstack((vectors * (1 - share) ** 0.5, columns), format="csr", dtype=np.float32)
 
 

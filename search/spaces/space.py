@@ -44,6 +44,7 @@ class Space(ABC):
     duplicates: DuplicateMap
     describer: Describer
     vectors: Rows
+    """Of the first rows, which include the sample."""
     blank: np.ndarray
     """Whether a row has nothing to be compared by."""
     notes: tuple[str, ...] = ()

@@ -46,14 +46,19 @@ class TextSpace(Space):
             frequencies = term_frequencies(sample.stream(rows.held[start : start + SAMPLE]), sample.left_out)
             lexical.append(strongest(self._vocabulary.vectors(frequencies)))
             topics.append(sample.background.topics(frequencies))
+        self._streamed: list[sparse.csr_array] = []
+        """The rows after those of `vectors`, in blocks, with the columns of terms only."""
         for batch in rows.others():
             progress.step("Reading", len(rows.indices), len(indices))
-            lexical.append(self._rough_vectors(batch))
+            self._streamed.append(self._rough_vectors(batch))
+        if options.similarity in (Similarity.LSA, Similarity.WORDNET):  # which recast the terms of every row
+            lexical, self._streamed = lexical + self._streamed, []
         self.duplicates = DuplicateMap(rows.row_of, np.array(rows.indices), words.count)
-        self._lexical, all_sampled = lexical[0], len(rows.indices) == words.count
-        self.vectors = self._recast(_stacked(lexical), np.vstack(topics))
+        self._lexical = sparse.vstack(lexical, format="csr") if len(lexical) > 1 else lexical[0]
+        self.vectors = self._recast(self._lexical, np.vstack(topics))
+        all_sampled = len(rows.indices) == words.count
         self._unpruned = whole if all_sampled and options.similarity == Similarity.LEXICAL else self.vectors
-        self.blank = np.diff(self.vectors.indptr) == 0
+        self.blank = np.concatenate([np.diff(block.indptr) == 0 for block in (self.vectors, *self._streamed)])
         if words.count < _FEW:
             telling = words.doc_ids[words.flags & NOT_CONTENT == 0]
             self.blank[: words.count] = np.bincount(telling, minlength=words.count) == 0
@@ -65,7 +70,7 @@ class TextSpace(Space):
 
     def _recast(self, vectors: sparse.csr_array, topics: np.ndarray) -> sparse.csr_array:
         """The vectors under the chosen similarity. Any dense view of the documents joins them here, by `blended`."""
-        reader, indices, sampled = self._reader, self.duplicates.indices, self.duplicates.sampled
+        reader, indices, sampled = self._reader, self.duplicates.indices[: vectors.shape[0]], self.duplicates.sampled
         match self._options.similarity:
             case Similarity.LSA:
                 return similarities.latent(vectors, sampled)
@@ -93,23 +98,19 @@ class TextSpace(Space):
     def _reduced(self, width: int) -> np.ndarray:
         """LSA, with each sampled row drawn toward its neighbours: a short text alone says little of its topic."""
         sampled, rows = self.duplicates.sampled, self._unpruned
-        points = unit(rows @ principal_axes(unit_sparse(rows[:sampled] if sampled < rows.shape[0] else rows), width))
+        axes = principal_axes(unit_sparse(rows[:sampled] if sampled < rows.shape[0] else rows), width)
+        points = np.vstack([unit(block @ axes[: block.shape[1]]) for block in (rows, *self._streamed)])
         own = points[:sampled]
         own[:] = _OWN_SHARE * own + (1 - _OWN_SHARE) * (self.neighbourhoods.step @ own)
         points -= own.mean(axis=0)
         return points @ np.linalg.eigh(own.T @ own)[1][:, ::-1]
 
     def grade(self, crisp: np.ndarray) -> np.ndarray:
-        if len(crisp) < self.vectors.shape[0]:
-            return graded(self.vectors, settled_centroids(self.vectors[:MAX_HELD], crisp))
+        if len(crisp) < len(self.blank):
+            centroids = settled_centroids(self.vectors[:MAX_HELD], crisp)
+            blocks = self.vectors, *self._streamed
+            return np.vstack([graded(block, centroids[:, : block.shape[1]]) for block in blocks if block.shape[0]])
         if self._options.similarity != Similarity.LEXICAL:
             return graded(self.vectors, shared_centroids(self.vectors, crisp))
         passages = self._vocabulary.passages(self.describer.words, _PASSAGES)
         return graded(passages, shared_centroids(self._lexical, crisp), _PASSAGES)
-
-
-def _stacked(blocks: list[sparse.csr_array]) -> sparse.csr_array:
-    """The blocks as one matrix. The list is emptied, to free their memory."""
-    stacked = sparse.vstack(blocks, format="csr") if len(blocks) > 1 else blocks[0]
-    blocks.clear()
-    return stacked
