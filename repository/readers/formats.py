@@ -20,8 +20,7 @@ from repository.errors import UnreadableError
 from repository.readers.charsets import decode
 from repository.readers.declaration import Format, Sample
 from repository.readers.ocr import PICTURE_SUFFIXES, Ocr
-from repository.readers.page import Link as Link
-from repository.readers.page import Page as Page
+from repository.readers.page import Page
 from repository.readers.raw import WHOLE, RawDocument, Share, Unpacking, read_limited
 from repository.readers.registry import (
     BY_MEDIA_TYPE,
@@ -31,7 +30,6 @@ from repository.readers.registry import (
     FORMATS,
     candidates,
     suffix_of,
-    unread_kind,
 )
 from repository.readers.secrets import as_secret
 from repository.readers.text_formats import TEXT
@@ -39,11 +37,6 @@ from repository.readers.text_formats import TEXT
 _CONTROLS = re.compile("[\x00-\x07\x0e-\x19\x1c-\x1f\ufffd]")
 _COMPRESSED = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY&SY|\x17rE8P))|(?P<lzma>\xfd7zXZ\0)")
 """Each group is named after the module that opens such a file."""
-
-
-def is_readable(path: str) -> bool:
-    """Whether a file of this name may hold a document."""
-    return not unread_kind(path)
 
 
 def reads_media_type(media_type: str) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from repository.documents import Document, Zone
-from repository.readers.front_matter import FRONT_MATTER as FRONT_MATTER
 from repository.readers.front_matter import front_matter
 from repository.readers.raw import RawDocument
 from repository.readers.zones import boilerplate

@@ -1,11 +1,12 @@
 """Reads what a container holds, within one budget for the whole file. Every container's reader calls `read_member`."""
 
+import errno
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, gettempdir
 from typing import IO, Any, NamedTuple
 
 from repository.documents import Document, Skipped
@@ -23,6 +24,7 @@ MAX_EXPANSION = 20
 MIN_BYTES_PER_MEMBER = 1000
 
 _IN_MEMORY_BYTES = 20_000_000
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 _BLOCK_BYTES = 1 << 20
 _NAME_CHARACTERS = 1000
 _HIDDEN = re.compile(r"(^|[/\\])((\.(?!\.?[/\\])|~\$)[^/\\]*|(__MACOSX|__pycache__|node_modules)(?=[/\\]))")
@@ -96,12 +98,11 @@ def read_member(
                 yield replace(found, date=date) if isinstance(found, Document) and not found.date else found
     except OverBudget:
         raise
-    except UnreadableError as error:
-        if getattr(error.__cause__, "errno", None):  # no fault of the member, so the file is to be tried again
-            raise
-        yield Skipped(member, str(error))
     except Exception as error:  # a parser may raise anything at a damaged file
-        yield Skipped(member, damage(error))
+        cause = error.__cause__ or error
+        if isinstance(cause, OSError) and cause.errno in _DISK_FAULTS:  # so that the file is tried again
+            raise UnreadableError(f"{str(cause.strerror).lower()}, while unpacking into {gettempdir()}") from cause
+        yield Skipped(member, str(error) if isinstance(error, UnreadableError) else damage(error))
 
 
 def damage(error: Exception) -> str:

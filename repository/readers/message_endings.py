@@ -1,6 +1,7 @@
 """Finds where a message stops saying anything: its sign-off, its signature, and the footers of lists and firms."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 _SIGNATURE_LINES = 12
@@ -31,6 +32,7 @@ _SIGN_OFF = re.compile(
 )
 _BARE_NAME = re.compile(r"[-~/]{1,2} ?\w+(?: [A-Z]\w*)?\.?|[A-Z][a-zß-ÿ]*(?: [A-Z][a-zß-ÿ]*\.?)?")
 _POSTSCRIPT = re.compile(r"(?i)p\.? ?s\b")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -43,7 +45,14 @@ class _Line(NamedTuple):
 
 def name_words(author: str) -> set[str]:
     """The words with which someone may sign."""
-    return set(_WORD.findall(author.partition("@")[0].lower()))
+    return set(_folded_words(author.partition("@")[0]))
+
+
+def _folded_words(text: str) -> list[str]:
+    """A header often spells a name without the accents that its signature has."""
+    return _WORD.findall(
+        text.lower() if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text.lower()))
+    )
 
 
 def ending_start(text: str, start: int, end: int, names: set[str]) -> int:
@@ -99,7 +108,7 @@ def _sign_off_start(lines: list[_Line], names: set[str]) -> int:
         if line[-1] == "?" or _POSTSCRIPT.match(line):
             break
         count = len(line.split())
-        is_author = names and count <= _NAME_WORDS and names.issuperset(_WORD.findall(line.lower()) or [""])
+        is_author = names and count <= _NAME_WORDS + 1 and _is_name(line, names)
         is_bare_name = at == len(lines) - 1 and _BARE_NAME.fullmatch(line) and _stands_apart(lines[at], lines[at - 1])
         if is_author or is_bare_name or (is_terse and count <= _NAME_WORDS and _SIGN_OFF.fullmatch(line)):
             start = at
@@ -108,6 +117,13 @@ def _sign_off_start(lines: list[_Line], names: set[str]) -> int:
             if not names:
                 break
     return start
+
+
+def _is_name(line: str, names: set[str]) -> bool:
+    """One other word, such as a nickname, may stand beside two of the name."""
+    words = _folded_words(line)
+    own = sum(word in names for word in words)
+    return own > 0 and len(words) - own <= (own > 1)
 
 
 def _stands_apart(line: _Line, above: _Line) -> bool:

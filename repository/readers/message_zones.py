@@ -18,6 +18,7 @@ _QUOTED_SIGNATURE = re.compile(
 _NEXT_MARKS = re.compile(rf"(?:[> \t]*\n){{1,4}}({_MARKS}[> ]*)")
 _COLON_AT_END = re.compile(r":(?=[ \t]*\n)")
 _LINE_CHARACTERS = 250
+_BLANK_CHARACTERS = 9
 _SAID = (
     r"wrote|writes|said|says|a écrit|schrieb|escribió|escriure|escreveu|scritto|schreef|skrev|napisał|написала?|写道"
 )
@@ -89,7 +90,9 @@ def message_zones(text: str, author: str = "", subject: str = "") -> list[Zone]:
 def _attributions(lined: str, quotes: list[Span]) -> Iterator[Span]:
     """Lines such as "On Monday, Ann wrote:", which may be wrapped."""
     ends = {found.end() for found in _COLON_AT_END.finditer(lined)}
-    ends.update(start - len(above := lined[max(start - 9, 0) : start]) + len(above.rstrip()) for start, _ in quotes)
+    for start, _ in quotes:  # the line above a quote may lack the colon, and blank lines may follow it
+        before = lined[max(start - _BLANK_CHARACTERS, 0) : start]
+        ends.add(start - len(before) + len(before.rstrip()))
     for end in ends:
         start = lined.rfind("\n", max(end - _LINE_CHARACTERS, 0), end)
         if start < 0 or not (line := lined[start + 1 : end].lstrip("> \t")):

@@ -8,9 +8,7 @@ from typing import IO, NamedTuple
 from repository.documents import Document, Zone
 from repository.errors import UnreadableError
 from repository.fields import make_fields
-from repository.readers.charsets import decode as decode
-from repository.readers.charsets import encoding_of
-from repository.readers.charsets import storable as storable
+from repository.readers.charsets import decode, encoding_of, storable
 from repository.readers.ids import Ids
 from repository.readers.ocr import PICTURE_SUFFIXES, Ocr
 from repository.readers.zones import address_zones, common_zones, merged

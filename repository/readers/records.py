@@ -10,11 +10,9 @@ from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
 from repository.fields import make_fields
 from repository.readers import exported, secrets
-from repository.readers.columns import Columns, holds_passwords, other_fields, without_logins
-from repository.readers.columns import field_key as field_key
+from repository.readers.columns import Columns, field_key, holds_passwords, other_fields, without_logins
 from repository.readers.dates import is_ambiguous, is_day_first, publication_date
-from repository.readers.exported import as_record as as_record
-from repository.readers.ids import Ids as Ids
+from repository.readers.ids import Ids
 from repository.readers.message_zones import looks_like_message, message_zones, subject_zones
 from repository.readers.raw import MAX_BYTES, NoRecords, RawDocument, as_title, too_large
 from repository.readers.zones import address_zones, common_zones, merged
@@ -22,6 +20,8 @@ from repository.readers.zones import address_zones, common_zones, merged
 TEXT_NAMES = ("text", "fulltext", "body", "content", "contents", "pagecontent", "abstract", "texto", "message")
 REMARK_NAMES = ("description", "summary", "snippet", "review", "comment", "comments", "notes", "note")
 """These hold the text where no better column does. A table of numbers may have one too."""
+TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "totales"})
+"""What the closing row of a sheet has in place of an id."""
 _ID_NAMES = ("id", "docid", "documentid")
 _TITLE_NAMES = ("title", "subject", "headline", "título", "titulo", "títol", "name")
 _URL_NAMES = ("url", "link")
@@ -113,7 +113,7 @@ def _document(
     raw: RawDocument, columns: Columns, wanted: tuple[str, ...], type: str, own: str, day: str, *, numbered: bool
 ) -> Document:
     title, text = columns.peek(_TITLE_NAMES), columns.take(wanted)
-    if not (text or title or (not numbered and columns.has(wanted))):
+    if not (text or title or (not numbered and columns.has(wanted) and field_key(own) not in TOTALS)):
         raise UnreadableError("no text")
     if len(text) > MAX_BYTES:
         raise too_large()

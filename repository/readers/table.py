@@ -13,10 +13,10 @@ from repository.readers.columns import field_key
 from repository.readers.delimited import TOP_ROWS, Row, usual_width
 from repository.readers.ids import Ids
 from repository.readers.numbers import Number, is_missing, number
+from repository.readers.records import TOTALS
 
 MAX_CELLS = 10_000_000
 _STRAY_SHARE = 0.1  # a column with no more words than this was meant to be numbers
-_TOTALS = {"total", "totals", "grandtotal", "sum", "totales"}
 _SURE_POINT = re.compile(r"\.(?!\d{3}\b)\d|\b0\.")
 _NOT_PLAIN = re.compile(r"[^-+\d.eE\n]|^0\d", re.MULTILINE)
 
@@ -147,7 +147,7 @@ def _drop_footer(rows: list[Row]) -> tuple[str, ...]:
     while rows:
         first = next(filter(None, rows[-1].cells))
         is_remark = usual > 1 and _filled(rows[-1]) == 1 and not number(first) and (" " in first or first[0] == "#")
-        if not is_remark and field_key(first) not in _TOTALS:
+        if not is_remark and field_key(first) not in TOTALS:
             break
         notes.append(f'Line {rows.pop().line} ("{first[:40]}") is taken for a footer, and left out.')
     return tuple(notes)

@@ -1,21 +1,25 @@
 """Reads plain text."""
 
+import re
 from collections.abc import Iterator
 
 from repository.documents import Document
 from repository.errors import UnreadableError
 from repository.readers.message_zones import looks_like_message, message_zones
 from repository.readers.raw import RawDocument
-from repository.readers.zones import underlined_headings
+from repository.readers.zones import boilerplate, underlined_headings
 
 _TITLE_CHARACTERS = 120
+_ASCIIDOC_MACRO = re.compile(r"(?:include|image|ifdef|ifndef|endif)::\S{0,200}\]|link[a-z]{0,9}:(?=\S{1,200}\[)")
 
 
 def read(raw: RawDocument) -> Iterator[Document]:
     text = raw.text()
     if text.count("\0") > len(text) / 10:
         raise UnreadableError("not text, or UTF-16 with no byte-order mark")
-    zones = message_zones(text) if looks_like_message(text) else underlined_headings(text)
+    zones = message_zones(text) if looks_like_message(text) else list(underlined_headings(text))
+    if "]" in text and ("link" in text or "::" in text):
+        zones += boilerplate(found.span() for found in _ASCIIDOC_MACRO.finditer(text))
     yield raw.document("text", _heading(text), text, zones=zones)
 
 

@@ -59,7 +59,8 @@ _NAME = r"(?:[^\W\d_a-zß-ÿ][\w.'’-]*+|(?:van|von|de|der|da|di|la|and|&)\b)"
 _VERBS = "ontributed ritten eported uggested mplemented aintained ranslated dited atch atches osted ubmitted".split()  # noqa: SIM905
 _CREDIT = re.compile(rf" by(?:{'|'.join(f'(?<={verb} by)' for verb in _VERBS)}):?(?:,?\s{{1,12}}{_NAME}){{1,20}}")
 _CREDIT_LINE = re.compile(
-    r"\n[ \t>*#:]*+(?:(?:Authors?|Maintainers?|Translators?|Contributors?|Credits):|[A-Z][a-z-]{3,20}-by:) .{1,200}"
+    r"\n[ \t>*#:]*+(?:(?:Authors?|Maintainers?|Translators?|Contributors?|Credits):|[A-Z][a-z-]{3,20}-by:)"
+    r"(?: .{1,200}|\n?(?:\n[ \t*-].{1,200}){1,20})"  # on its line, or in a list under it
 )
 _BRACKETED_NAMES = re.compile(rf"\({_NAME}(?:,?\s{_NAME}){{0,20}}\)(?=[ §.]*(?:\n|\Z))")
 _MIN_BRACKETED_CREDITS = 4

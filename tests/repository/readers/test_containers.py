@@ -162,3 +162,16 @@ def test_a_member_or_a_message_is_extracted_under_a_safe_name(read, tmp_path):
     with pytest.raises(UnreadableError, match="no longer"):
         extract(found[-1], folder)
     assert extract(Document("/a.txt", "", "", "/a.txt"), folder) is None
+
+
+def test_a_full_temporary_folder_is_not_taken_for_damage(read, monkeypatch):
+    resource = pytest.importorskip("resource")
+    monkeypatch.setattr(members, "_IN_MEMORY_BYTES", 1)
+    packed = as_zip({"in.zip": as_zip({"a.txt": b"word " * 2_000_000})})
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (5_000_000, before[1]))
+    try:
+        with pytest.raises(UnreadableError, match="file too large, while unpacking into"):
+            read("a.zip", packed)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)

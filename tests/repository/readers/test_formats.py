@@ -10,7 +10,7 @@ from repository.errors import UnreadableError
 from repository.readers import registry
 from repository.readers.charsets import decode
 from repository.readers.dates import iso_date, publication_date
-from repository.readers.formats import is_readable, read_file, read_page
+from repository.readers.formats import read_file, read_page
 from repository.readers.preview import as_markdown
 from repository.readers.raw import MAX_BYTES, MAX_LINE
 
@@ -46,9 +46,8 @@ def test_gzip_and_suffix_case_make_no_difference(read):
 def test_files_without_a_suffix_are_known_by_their_start(read):
     assert read("page", "<!DOCTYPE html><title>T</title><p>x")[0].type == "html"
     assert read("1700.host", "From: a@example.org\nSubject: Hi\n\nBody")[0].type == "email"
-    assert is_readable("photos.png/README")
-    assert not is_readable("IMG.JPG")
-    assert not is_readable("backup.rar")
+    kinds = map(registry.unread_kind, ("photos.png/README", "IMG.JPG", "backup.rar", "backup.tar.gz"))
+    assert list(kinds) == ["", "picture", "archive", ""]
 
 
 @pytest.mark.parametrize(

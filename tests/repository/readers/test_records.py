@@ -198,3 +198,8 @@ def test_the_shares_of_a_file_add_up_to_it(read, tmp_path, name):
     shares = [list(read_file(tmp_path / name, share=Share(worker, 3))) for worker in range(3)]
     assert sorted(repr(each) for share in shares for each in share) == sorted(map(repr, whole))
     assert all(shares) == (name != "a.json")
+
+
+def test_a_row_of_totals_is_no_document(read):
+    kept, total = read("a.csv", "id,text,count\n1,moss,2\nTotal,,2\n")
+    assert (kept.text, total.reason) == ("moss", "no text")

@@ -74,6 +74,7 @@ def test_what_follows_a_copied_header_is_quoted_unless_it_is_forwarded(read, div
         "Sent from my phone",
         "Kind regards,\nA. Oak\nMoss Ltd, 4 High Street",
         "-ann",
+        'Ánn "Mossy" Oak.',
         "This e-mail is confidential and may be privileged.\nIf you got it by mistake, delete it.",
         "To unsubscribe, write to the list's owner.",
         "-----BEGIN PGP SIGNATURE-----\nVersion: 1\n\niQEzBAEB\n=ab3d\n-----END PGP SIGNATURE-----",
@@ -108,6 +109,7 @@ def test_what_only_resembles_boilerplate_stays(read, body):
         ("Faster. (Contributed by Łucja van Oak and Bo Elm.) Patch by Cy Ash, thanks", "Faster thanks"),
         ("The play was written by Marlowe (Kit Marlowe)\n", "The play was written by Marlowe Kit Marlowe"),
         ("Fix a (Ann Oak)\nFix b (Bo Elm, Cy)\nFix c (Ann Oak)\nAdd d (Cy Ash)\n", "Fix a Fix b Fix c Add d"),
+        ("Authors:\n  - Ann Oak\n  - Bo Elm\n\nSee linkgit:git-log[1]\ninclude::a.txt[]\n", "See git log 1"),
         ("Mend it\n\nSigned-off-by: Ann Oak\nAuthor: Bo Elm\n", "Mend it"),
     ],
 )
