@@ -55,7 +55,8 @@ def read_stream(raw: RawDocument) -> Iterator[Document | Skipped]:
     """Reads a file or a member whose `name` still has its suffix. One that holds secrets is left out."""
     with _decompressed(raw.stream) as sample:
         if not raw.named and (secret := as_secret(raw.id, raw.name, sample.head)):
-            yield from [secret] if raw.share.is_first else []
+            if raw.share.is_first:
+                yield secret
             return
         reader, raw = _identify(raw, sample)
         if FORMATS[reader].divisible or raw.share == WHOLE:

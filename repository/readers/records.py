@@ -28,6 +28,7 @@ _URL_NAMES = ("url", "link")
 _DATE_NAMES = ("date", "published", "publishedat", "publicationdate", "created", "createdat", "timestamp", "fecha")
 _YEAR_NAMES = ("year", "publicationyear", "pubyear", "año")
 _PLACE = re.compile(r"\w+://|/|[A-Za-z]:\\")
+_AMBIGUOUS = "the date {} can be read two ways, so such dates are left out: write them as YYYY-MM-DD"
 _LOOK_AHEAD = 1000
 _LOOK_AHEAD_CHARACTERS = 10_000_000
 
@@ -72,31 +73,27 @@ def documents(raw: RawDocument, placed: Iterable[Placed], type: str = "record") 
 
     ids, warns = Ids(), day_first is None
     for number, (place, record) in enumerate(chain(first, placed), 1):
-        is_mine = raw.share.holds(number)
+        is_mine, where = raw.share.holds(number), f"{raw.id}, {place}"
         try:
             if isinstance(record, str):
                 raise UnreadableError(record)
-            columns = Columns(record)
-            if exported.MARK in record:  # its ids are unique only within their sources, which it keeps
-                own = (
-                    record["id"]
-                    if record.get("id") and record.get("source")
-                    else ids.unique(columns.take(_ID_NAMES) or str(number))
-                )
-                yield from [_restored(record, own)] if is_mine else []
-                continue
+            # Anyone can attach a file, so only one of the user's own may bring its sources, identities and marks.
+            is_export, columns = exported.MARK in record and not raw.member, Columns(record)
             stated, date = _without_login(columns.take(_ID_NAMES)), columns.take(_DATE_NAMES)
-            own = ids.unique(stated or str(number))
+            # An export's ids are unique only within their sources, which it keeps.
+            own = None if is_export and stated and record.get("source") else ids.unique(stated or str(number))
             if warns and is_ambiguous(date):
                 warns = False
-                reason = f"the date {date} can be read two ways, so such dates are left out: write them as YYYY-MM-DD"
-                yield from [Skipped(f"{raw.id}, {place}", reason)] if is_mine else []
-            if is_mine:
+                if is_mine:
+                    yield Skipped(where, _AMBIGUOUS.format(date))
+            if is_mine and is_export:
+                yield _restored(record, own)
+            elif is_mine and own:
                 day = publication_date(date, day_first) or publication_date(_year(columns))
                 yield _document(raw, columns, wanted, type, own, day, numbered=own != stated)
         except (UnreadableError, RecursionError) as error:
-            reason = "nested too deeply" if isinstance(error, RecursionError) else str(error)
-            yield from [Skipped(f"{raw.id}, {place}", reason)] if is_mine else []
+            if is_mine:
+                yield Skipped(where, "nested too deeply" if isinstance(error, RecursionError) else str(error))
 
 
 def _first(placed: Iterator[Placed]) -> list[Placed]:
@@ -138,7 +135,7 @@ def _document(
         zones=merged(zones + common_zones(text)),
         title_zones=merged([*address_zones(title), *(subject_zones(title) if is_message or ":" in title[:4] else ())]),
         parent=raw.parent,
-        numbered=numbered,
+        numbered=numbered or raw.numbered,
         reader=raw.reader,
     )
 
@@ -161,6 +158,6 @@ def opening_words(text: str, most: int = 80) -> str:
     return line if len(line) <= most else f"{line.rpartition(' ')[0] or line[:most]}…"
 
 
-def _restored(record: Record, own: str) -> Document:
+def _restored(record: Record, own: str | None) -> Document:
     document = exported.restored(record)
-    return replace(document, id=_without_login(own), location=_without_login(document.location))
+    return replace(document, id=own or _without_login(document.id), location=_without_login(document.location))

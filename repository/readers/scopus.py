@@ -24,7 +24,8 @@ def _rows(raw: RawDocument) -> Iterator[tuple[str, dict[str, str]]]:
     for number, line in enumerate(map(str.strip, raw.lines()), 1):
         unlabelled = [each for each in paragraph if not _NOT_AUTHORS.match(each)]
         if paragraph and (citation := _CITATION.match(line)):
-            yield from [(f"line {start}", row)] if row else []
+            if row:
+                yield f"line {start}", row
             full_names = [each.partition(":")[2] for each in paragraph if each.startswith("AUTHOR FULL NAMES:")]
             authors = next(iter(full_names or [each for each in unlabelled if each != paragraph[-1]]), "")
             row, start = {"title": paragraph[-1], "authors": authors, **citation.groupdict()}, number
@@ -33,4 +34,5 @@ def _rows(raw: RawDocument) -> Iterator[tuple[str, dict[str, str]]]:
         elif row and line.startswith("https://www.scopus.com/"):
             row["link"] = line
         paragraph = [*paragraph[-4:], line] if line else []
-    yield from [(f"line {start}", row)] if row else []
+    if row:
+        yield f"line {start}", row

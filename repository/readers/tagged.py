@@ -94,7 +94,8 @@ def _references(lines: Iterable[str], dialect: _Dialect) -> Iterator[tuple[str, 
         if found := dialect.line.match(line):
             tag = found[1]
             if tag == dialect.opening:
-                yield from [(f"line {start}", _reference(values, dialect))] if start else []
+                if start:
+                    yield f"line {start}", _reference(values, dialect)
                 values, start = defaultdict(list), number
             values[tag].append([found[2]])
         elif tag in dialect.by_line:

@@ -175,3 +175,9 @@ def test_a_full_temporary_folder_is_not_taken_for_damage(read, monkeypatch):
             read("a.zip", packed)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+def test_an_export_in_a_container_brings_no_marks_or_identity(read):
+    record = b'{"alphacut": 2, "id": "a", "text": "x", "source": "/mine", "uid": "1", "tags": ["checked"]}'
+    (document,) = read("a.zip", as_zip({"a.jsonl": record}))
+    assert (document.text, document.source, document.uid, document.tags) == ("x", "", "", ())
