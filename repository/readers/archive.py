@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from xml.etree import ElementTree
 
 from repository.errors import UnreadableError
-from repository.readers.dates import iso_date
+from repository.readers.dates import publication_date
 from repository.readers.markup import check_element_count
 from repository.readers.metadata import Metadata, stated
 from repository.readers.raw import MAX_BYTES, RawDocument, read_limited, too_large
@@ -62,7 +62,7 @@ class Archive:
             found = ([element.text for element in root.iter(tag) if element.text] for tag in tags)
             return next(filter(None, found), [""])
 
-        date = iso_date(values("modified", "date", "created", "creation-date")[0])
+        date = publication_date(values("modified", "date", "created", "creation-date")[0])
         authors, keywords = values("initial-creator", "creator"), values("keyword", "keywords", "subject")
         return stated(values("title")[0], date, authors, keywords, values("description")[0])
 

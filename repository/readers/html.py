@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from repository.documents import Document
 from repository.errors import UnreadableError
-from repository.readers.dates import iso_date
+from repository.readers.dates import publication_date
 from repository.readers.main_content import split_page
 from repository.readers.markup import as_content, as_text, parse, visible_body
 from repository.readers.page import Link, Page
@@ -69,7 +69,7 @@ def _document(raw: RawDocument, tree: LexborHTMLParser) -> Document:
     fields = {name: stated(names) for name, names in _FIELDS.items()}
     fields["author"] = [name for name in fields["author"] if "://" not in name]  # some give a profile's address
     fields["keywords"] = re.split("[,;]", ",".join(fields["keywords"]))
-    date = next(filter(None, (iso_date(stated(name)[0]) for name in _DATES.split())), "")
+    date = next(filter(None, (publication_date(meta[name][0]) for name in _DATES.split() if name in meta)), "")
     title_tag = tree.css_first("title:not(svg title)")
     title = stated("citation_title")[0] or (title_tag.text().strip() if title_tag else "") or stated("og:title")[0]
 

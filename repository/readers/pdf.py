@@ -30,6 +30,8 @@ logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it warns of each XFA f
 _PDFIUM = threading.Lock()  # the library is not safe for threads, even on different files
 _MAX_NAMED_PAGES = 5
 _FRONT_PAGES = 2
+_DATES = ("CreationDate", "ModDate")
+_PROPERTIES = ("Title", "Author", "Keywords", "Subject", *_DATES)
 _PAPER = re.compile(r"(?im)^(?:abstract\b|(?:\d+\.? )?references$)")
 _SCANNED, _GARBLED = "needs OCR: no text layer", "needs OCR: a garbled text layer"
 
@@ -49,9 +51,7 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
     with _opened(raw) as pdf:
         with _PDFIUM:
             pages = _pages(pdf)
-            properties = {
-                key: _property(pdf, key) for key in ("Title", "Author", "Keywords", "Subject", "CreationDate")
-            }
+            properties = {key: _property(pdf, key) for key in _PROPERTIES}
             attachments = [*pdf_extras.attached_to_file(pdf), *(file for page in pages for file in page.attachments)]
         if raw.ocr:
             _recognise(pdf, pages, raw.ocr)
@@ -161,7 +161,7 @@ def _named(pages: list[_Page], fault: str) -> str:
 def _document(raw: RawDocument, pages: list[_Page], properties: dict[str, str]) -> Document:
     texts = mend(["\n".join([page.text, *page.notes]).strip() for page in pages])
     front = next((number for number, page in enumerate(pages) if page.lines), 0)
-    created = iso_date(properties["CreationDate"].removeprefix("D:")[:8])
+    created = next(filter(None, (iso_date(properties[key].removeprefix("D:")[:8]) for key in _DATES)), "")
     metadata = stated("", created, [properties["Author"]], [properties["Keywords"]], properties["Subject"])
     title = choose_title(properties["Title"], pages[front].lines, texts[front])
     fields = {**metadata.fields, "doi": [printed_doi(texts[front])]}

@@ -29,7 +29,7 @@ _HEADING = re.compile(r"(?:\d\d?(?:\.\d\d?){0,3}\.?|[IVX]{1,4}\.) +[A-Z][a-zA-Z]
 _PERMISSION = re.compile(r"Permission (?:to (?:make|copy|freely)|is (?:hereby )?granted)|This work is licensed under")
 _LEGAL = re.compile(r"(?i)permission|copyright|\bfee\b|licen[sc]e|©|\$\d|\bdoi\b")
 _NOTICE = re.compile(
-    r"©|(?:Copyright|\(c\)|c) +(?:c +|© *)?\d{4}|arXiv:|Authorized licensed use|(?:This content )?[Dd]ownloaded from|"
+    r"©|(?:Copyright|\(c\)) +(?:c +|© *)?\d{4}|arXiv:|Authorized licensed use|(?:This content )?(?i:downloaded) from|"
     r"Categories and Subject Descriptors|General Terms|CCS Concepts|Authors?['’]s? address|E-?mail address"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
@@ -105,7 +105,7 @@ def _is_prose(line: str) -> bool:
 def _notices_and_references(lines: list[str]) -> Iterator[int]:
     end = 0
     for number, line in enumerate(lines):
-        if number < end:
+        if number < end or line[:1].islower():
             continue
         if _NOTICE.match(line):
             end = number + 1

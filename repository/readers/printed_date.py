@@ -51,4 +51,6 @@ def _rank(found: re.Match[str], at_edge: bool) -> int:
         return 1
     if found["month"] and (names_venue or is_imprint):
         return 2 if at_edge else 3 if names_venue else 5
-    return 4 if _COPYRIGHT.search(line) or (names_venue and at_edge) else 0
+    if _COPYRIGHT.search(line) or (names_venue and at_edge):
+        return 4
+    return 6 if line.startswith("Proceedings of") else 0

@@ -44,9 +44,8 @@ def _item(message: Any) -> Item:
     item = Item(_properties(message.get_record_set(0)), list(map(_properties, recipients)))
     for attachment in message.attachments:
         properties = _properties(attachment.get_record_set(0))
-        type, content = properties.get(ATTACHED_DATA, (_OBJECT, b""))
-        if type != _OBJECT:
-            item.attachments.append((properties, content))
+        if properties.get(ATTACHED_DATA, (_OBJECT, b""))[0] != _OBJECT:
+            item.attachments.append((properties, attachment.read_buffer(attachment.size)))
     return item
 
 

@@ -11,17 +11,18 @@ import python_calamine
 from repository.documents import PAGE_BREAK, Document, Skipped, Zone
 from repository.errors import UnreadableError
 from repository.readers import delimited, legacy_office, ooxml, opendocument
+from repository.readers.columns import field_key
 from repository.readers.delimited import TOP_ROWS, Row
 from repository.readers.markup import Content, joined
 from repository.readers.office import Converted, office_document, read_misnamed, type_of
 from repository.readers.raw import RawDocument
-from repository.readers.records import TEXT_NAMES, field_key
+from repository.readers.records import TEXT_NAMES
 
 TYPES = ("xls", "xlsx", "ods")
 MAX_CELLS_WITH_EXTRAS = 200_000
 """Outside xlsx, comments and charts take a second reading, which needs far more memory for each cell."""
 _MAX_PREVIEWED_CELLS = 20_000
-_REMARK_WORDS = 5
+_REMARK_WORDS, _REMARK_SHARE = 5, 0.6
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,10 @@ def _holds_records(sheet: Worksheet, text_column: str | None) -> bool:
     texts = [row.cells[column] for row in top[header + 1 :]]
     if text_column or field_key(top[header].cells[column]) in TEXT_NAMES:
         return any(texts)
-    return sum(len(text.split()) >= _REMARK_WORDS for text in texts) > len(texts) / 2
+    # Only a record's text is found by plain words, so the other columns must not hold more of them.
+    letters = sum(sum(map(str.isalpha, cell)) for row in top[header + 1 :] for cell in row.cells)
+    is_prose = sum(len(text.split()) >= _REMARK_WORDS for text in texts) > len(texts) / 2
+    return is_prose and sum(map(len, texts)) > _REMARK_SHARE * letters
 
 
 def _records(raw: RawDocument, sheet: Worksheet, is_named: bool) -> Iterator[Document | Skipped]:
