@@ -1,25 +1,23 @@
-"""Turns bytes into text as a browser does, through w3lib: byte-order mark, label, <meta> tag, then detection."""
+"""Turns bytes into text. Beautiful Soup chooses the encoding, and w3lib reads labels as a browser does."""
 
+import codecs
 import re
 
-from w3lib.encoding import html_encoding, to_unicode
+from w3lib.encoding import resolve_encoding, to_unicode
 
-# Mail uses these labels, and the WHATWG Encoding standard leaves them out. Python has their codecs.
+# Mail and chardet use these labels, and the WHATWG Encoding standard leaves them out. Python has their codecs.
 _OTHER_LABELS = re.compile(
-    r"(unicode-1-1-)?utf-7|utf-32([bl]e)?|iso-2022-(kr|jp-[123])|hz-gb-2312|(cp|ibm)(437|850|852)", re.IGNORECASE
+    r"(unicode-1-1-)?utf-7|utf-32([bl]e)?|utf-16-[bl]e|iso-2022-(kr|jp-[123])|hz-gb-2312|(cp|ibm)(437|850|852)",
+    re.IGNORECASE,
 )
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 _LETTERS_PER_STRAY_BYTE = 4
+_BYTES_PER_NUL = 50
 
 
 def decode(data: bytes, charset: str | None = None, is_html: bool = False) -> str:
-    encoding = encoding_of(data, charset, is_html)
-    is_other = _OTHER_LABELS.fullmatch(encoding)
-    text = (storable(data.decode(encoding, "replace")) if is_other else to_unicode(data, encoding)).removeprefix(
-        "\ufeff"
-    )
-    return tidied(text)
+    return tidied(storable(to_unicode(data, encoding_of(data, charset, is_html))).removeprefix("\ufeff"))
 
 
 def tidied(text: str) -> str:
@@ -29,20 +27,27 @@ def tidied(text: str) -> str:
 
 
 def encoding_of(data: bytes, charset: str | None = None, is_html: bool = False) -> str:
-    """The name of a Python codec. The bytes say whether they are UTF-8, since labels so often err on that."""
-    label = (charset or "").strip()
-    if data.isascii() and not (label or is_html):
+    """The name of a Python codec: by the byte-order mark, the label, the <meta> tag, or else chardet."""
+    if _is_utf8(data, charset):
         return "utf-8"
-    if not data.isascii():
-        label = "utf-8" if _is_utf8(data) else re.sub(r"(?i)utf-?8", "", label)
-    return label.lower() if _OTHER_LABELS.fullmatch(label) else html_encoding(f"charset={label}", data)
+    from bs4.dammit import EncodingDetector
+
+    labels = EncodingDetector(data, user_encodings=[charset] if charset else [], is_html=is_html).encodings
+    return next((codec for label in labels if (codec := _codec(label)) not in (None, "utf-8")), "cp1252")
 
 
-def _is_utf8(data: bytes) -> bool:
-    """A stray byte, as where a file was cut, does not count against it."""
+def _codec(label: str) -> str | None:
+    return codecs.lookup(label).name if _OTHER_LABELS.fullmatch(label) else resolve_encoding(label)
+
+
+def _is_utf8(data: bytes, charset: str | None) -> bool:
+    """Labels often err on this, and one stray byte misleads a detector, so the bytes themselves decide it."""
+    if (b"\0" in data and _BYTES_PER_NUL * data.count(0) > len(data)) or b"\x1b$" in data:
+        return False  # UTF-16 and ISO-2022 can pass for it
+    if data.isascii():
+        return not (charset and _OTHER_LABELS.fullmatch(charset))
     text = data.decode(errors="replace")
-    strays = text.count("\ufffd")
-    return not strays or _LETTERS_PER_STRAY_BYTE * strays <= len(text) - len(text.encode("ascii", "ignore"))
+    return _LETTERS_PER_STRAY_BYTE * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore"))
 
 
 def storable(text: str) -> str:

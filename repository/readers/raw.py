@@ -112,7 +112,7 @@ class RawDocument:
         # The bytes that tell the encoding may come long after the start.
         self.stream.seek(0)
         sample = self.stream.read(_SAMPLE_BYTES)
-        while sample.isascii() and (block := self.stream.read(_SAMPLE_BYTES)):
+        while sample.isascii() and b"\0" not in sample and (block := self.stream.read(_SAMPLE_BYTES)):
             sample = block
         sample += self.stream.read(_SAMPLE_BYTES)
         encoding = encoding_of(sample, self.charset)

@@ -21,7 +21,12 @@ RUSSIAN = "Городской совет утвердил бюджет на сл
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *((CATALAN, encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+        *(
+            (CATALAN, encoding)
+            for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252", "mac-roman", "cp850")
+        ),
+        ("会議の資料を確認してください。\n", "iso2022_jp"),
+        ("Plain English, with no mark of its byte order.\n", "utf-16-le"),
         (RUSSIAN, "cp1251"),
         ("大阪市の予算案について、市議会は来年度の方針を決定しました。\n", "shift_jis"),
     ],
