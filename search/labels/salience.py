@@ -15,8 +15,8 @@ _PRIOR_DOCUMENTS = 5
 _UBIQUITY = 0.7
 _BROAD_WEIGHT = 0.5
 
-_LENGTH_WEIGHTS = np.array([0, 1, 1.5, 1.3, 0.9, 0.9])  # by a phrase's number of words
-_SHARE_POWER = 0.7
+_LENGTH_WEIGHTS = np.array([0, 1, 1.6, 1.3, 0.9, 0.9])  # by a phrase's number of words
+_SHARE_POWER = 0.5
 _LESSER_WORDS = 0.8  # their weight, beside a phrase's most salient word
 _FAIR_COVER = 0.5
 _GENERIC_END = 0.7

@@ -22,6 +22,8 @@ _ENGLISH_VERBS = """
     pretend propose prove provide put quote reach realize realise receive recommend refer regard relate remain remember
     reply represent require respond result say see seem send show solve speak specify start stay stop suggest suppose
     take talk tell tend thank think try turn understand visit wait want welcome wish wonder work worry write
+    affect assure cease consume convince deny differ disagree enable expose fall grab inform insist mind omit prevent
+    raise recall refuse reject rely repeat resemble rise satisfy sit spend stand succeed suffer suspect vary
 """
 _GENERIC = {
     "en": """
@@ -38,6 +40,7 @@ _GENERIC = {
         huge total overall further later above below back far near just away forward ahead today yesterday tomorrow
         tonight soon ago now currently recently previously exactly completely basically obviously apparently certainly
         directly generally probably only daily weekly annual
+        fell live leading whatsoever silly crazy poor strong weak wide broad
         three four five six seven eight nine ten twelve twenty hundred thousand million billion trillion half dozen
         couple percent pct mln bln dlr ct
         thing stuff lot bit part piece kind sort way fact case point matter idea reason problem issue question answer
