@@ -13,7 +13,7 @@ from repository.documents import Entry
 from repository.fields import DECLARED
 from search.features.recurring import threads_of
 from search.features.vocabulary import LeftOut
-from search.labels.word_lists import generic_forms, unspaced_stop_forms
+from search.labels.generic_words import generic_forms, unspaced_stop_forms
 
 _MIN_LANGUAGE_SHARE = 0.1
 _THREAD_DAMPING = 0.5  # a thread of n messages counts as the root of n

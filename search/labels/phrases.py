@@ -8,7 +8,8 @@ from scipy import sparse
 from repository.analysis.analyser import ATTACHED, BOILERPLATE, BREAK, HEADING, NUMBER, QUOTED, STOP, TITLE
 from search.features.token_stream import NOT_CONTENT, TermCounts, TokenStream, among, count_terms, joined
 from search.labels.context import LabelContext
-from search.labels.word_lists import article_forms, broad_forms, link_forms
+from search.labels.cue_words import ARTICLES, LINKS
+from search.labels.generic_words import broad_forms
 
 MAX_WORDS = 5
 
@@ -112,7 +113,7 @@ class PhraseFinder:
         allowed = (flags & (NUMBER | BOILERPLATE) == 0) & (flags & (BREAK | ATTACHED) != BREAK)
         stops = np.flatnonzero(allowed & (flags & (STOP | ATTACHED | TITLE) == STOP))
         forms, after_stop = self.words.forms[places[stops]], self.flags[places[stops] - 1] & STOP > 0
-        allowed[stops] = np.where(after_stop, among(forms, article_forms()), among(forms, link_forms()))
+        allowed[stops] = np.where(after_stop, among(forms, ARTICLES), among(forms, LINKS))
         return allowed
 
     def _phrases(self, counted: TermCounts, lengths: np.ndarray) -> Phrases:

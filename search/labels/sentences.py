@@ -1,6 +1,7 @@
 """Picks the sentence that says most about a group's subject."""
 
 import re
+from math import prod
 
 import numpy as np
 
@@ -9,11 +10,11 @@ from repository.analysis.stop_words import LISTED
 from repository.analysis.tokens import first_words, folded_words
 from repository.documents import Document
 from search.features.token_stream import among
+from search.labels.cue_words import ENGLISH
 from search.labels.phrases import PhraseFinder
 from search.labels.salience import term_salience
 from search.labels.segmenting import whole_sentences
 from search.labels.spelling import Fetch
-from search.labels.word_lists import english_cues
 
 _MIN_WORDS = 7
 _DOCUMENTS_READ = 8
@@ -24,6 +25,7 @@ _MAX_NUMBERS = 0.15
 _LENGTH_PRIOR = 10  # words; without it the shortest sentence that has a key term would win
 _HALF_WEIGHT_AT = 250  # words into the document
 _DEPENDENT_WEIGHT = 0.3
+_ONE_TERM_WEIGHT = 0.4  # one key term may be there by chance
 _ASIDE_WEIGHT = 0.5
 _REPLY_WEIGHT = 0.6
 _UNTRANSLATED_WEIGHT = 0.3
@@ -65,32 +67,33 @@ def _best_in(document: Document, finder: PhraseFinder, row: int, weights: dict[i
     if not len(places):
         return 0.0, ""
     positions = words.positions(places)
-    offsets = starts[positions]
+    offsets, last_end = starts[positions], ends[positions[-1] + words.widths[places[-1]] - 1]
 
     best = 0.0, ""
-    for start, end in whole_sentences(
-        text, len(document.title) + 1, ends[positions[-1] + words.widths[places[-1]] - 1] + 2
-    ):
+    for start, end in whole_sentences(text, len(document.title) + 1, last_end + len(").")):
         first, last = offsets.searchsorted((start, end)).tolist()
         own = places[first:last]
+        found = [weights[term] for term in sorted(weights.keys() & words.terms[own].tolist())]
         # The stream has only passages of a long document, and the zones of the words that it lacks are unknown.
-        is_read = words.widths[own].sum() == np.diff(starts.searchsorted((start, end)))[0]
-        if len(own) < _MIN_WORDS or not is_read or not _is_prose(finder.flags[own], document.language):
-            continue
-        worth = sum(weights.get(term, 0) for term in set(words.terms[own].tolist()))
-        score = worth / (len(own) + _LENGTH_PRIOR) ** 0.5 / (1 + positions[first] / _HALF_WEIGHT_AT)
-        sentence = " ".join(text[start:end].replace("\u00ad", "").split())
-        if finder.flags[own[0]] & STOP and not _PLAIN_OPENING.match(sentence):
-            score *= _DEPENDENT_WEIGHT
-        if _ASIDE.match(sentence) or not sentence.endswith((".", "\u3002")):
-            score *= _ASIDE_WEIGHT
-        if not finder.context.mostly_english and among(words.forms[own], english_cues()).sum() > 1:
-            score *= _UNTRANSLATED_WEIGHT
-        best = max(best, (score, sentence))
+        is_read = words.widths[own].sum() == starts.searchsorted(end) - starts.searchsorted(start)
+        if found and is_read and _is_prose(finder.flags[own], document.language):
+            sentence = " ".join(text[start:end].replace("\u00ad", "").split())
+            worth = sum(found) * (1 if len(found) > 1 else _ONE_TERM_WEIGHT) * _clarity(sentence, finder, own)
+            score = worth / (len(own) + _LENGTH_PRIOR) ** 0.5 / (1 + positions[first] / _HALF_WEIGHT_AT)
+            best = max(best, (score, sentence))
     return best[0] * (_REPLY_WEIGHT if finder.context.is_reply[row] else 1), best[1]
 
 
+def _clarity(sentence: str, finder: PhraseFinder, places: np.ndarray) -> float:
+    """Up to 1: how well a sentence reads out of its place."""
+    is_dependent = finder.flags[places[0]] & STOP and not _PLAIN_OPENING.match(sentence)
+    is_aside = _ASIDE.match(sentence) or not sentence.endswith((".", "\u3002"))
+    is_untranslated = not finder.context.mostly_english and among(finder.words.forms[places], ENGLISH).sum() > 1
+    faults = (is_dependent, _DEPENDENT_WEIGHT), (is_aside, _ASIDE_WEIGHT), (is_untranslated, _UNTRANSLATED_WEIGHT)
+    return prod(weight for holds, weight in faults if holds)
+
+
 def _is_prose(flags: np.ndarray, language: str) -> bool:
-    if (flags & _NOT_BODY).any() or (flags & NUMBER > 0).mean() > _MAX_NUMBERS:
+    if len(flags) < _MIN_WORDS or (flags & _NOT_BODY).any() or (flags & NUMBER > 0).mean() > _MAX_NUMBERS:
         return False
     return language not in LISTED or (flags & STOP > 0).mean() >= _MIN_STOP_WORDS

@@ -14,23 +14,21 @@ from search.labels.usage import Usage
 Fetch = Callable[[np.ndarray], list[Document]]
 """Reads the documents that are some rows of a token stream."""
 _CHARACTERS_A_WORD = 9
-_CONTEXT = 60  # characters on either side
+_MAX_SURROUNDINGS = 60  # characters on either side
 _DOUBTFUL_VOTE = 0.3
 
 
 class Spelling(NamedTuple):
     text: str
-    context: str
+    surroundings: str
     """The text with what touches it, up to the white space on either side."""
 
 
 def usual_occurrences(usage: Usage) -> np.ndarray:
     """For each candidate, where its commonest spelling starts: the occurrence that is quickest to reach."""
     words, attached = usage.words, usage.attached_left | usage.attached_right
-    first, last = (
-        words.forms[usage.starts] + (usage.first & CAPITAL),
-        words.forms[usage.ends - 1] + (usage.last & CAPITAL),
-    )
+    first = words.forms[usage.starts] + (usage.first & CAPITAL)
+    last = words.forms[usage.ends - 1] + (usage.last & CAPITAL)
     spellings = np.unique(usage.candidates << 32 | joined(first, last + attached), return_inverse=True)[1]
     # A capital proves little in a title or after a full stop.
     doubtful = (usage.first & CAPITAL > 0) & (usage.first & (TITLE | BREAK) > 0)
@@ -78,6 +76,6 @@ def _spelling(text: str, start: int, end: int) -> Spelling:
     if start == end:
         return Spelling("", "")
     phrase = " ".join(text[start:end].replace("\u00ad", "").split())
-    before = text[max(start - _CONTEXT, 0) : start + 1].rsplit(maxsplit=1)[-1][:-1]
-    after = text[end - 1 : end + _CONTEXT].split(maxsplit=1)[0][1:]
+    before = text[max(start - _MAX_SURROUNDINGS, 0) : start + 1].rsplit(maxsplit=1)[-1][:-1]
+    after = text[end - 1 : end + _MAX_SURROUNDINGS].split(maxsplit=1)[0][1:]
     return Spelling(phrase, before + phrase + after)

@@ -15,7 +15,9 @@ _PREFIX = re.compile(r"\W*[a-zA-Z]{2}[-_/.]\w")
 _ADDRESS = re.compile(r"://|\w@\w|www\.|\w/[\w.-]+/\w")
 _HOST = re.compile(r"\w\.(?:com|org|net|edu|gov)\b")
 _MARKUP = re.compile(r"^\W*(?::[\w:-]+:`|\\[a-z]|</?\w+[>/]|&\w+;)|\w::$|\w=\S")
-_SIGNS = re.compile(r"[(),:;=<>\[\]{}|\\*\"`$%^~!?\x00-\x1f\x7f-\xb6\xb8-\xbf\ue000-\uf8ff\ufffd]")
+_SIGNS = re.compile(
+    r"[(),:;=<>\[\]{}|\\*\"`$%^~!?\x00-\x1f\x7f-\xb6\xb8-\xbf\u202a-\u202e\u2066-\u2069\ue000-\uf8ff\ufffd]"
+)
 _GARBLED = re.compile(r"[a-z][À-Þ]|[À-ÖØ-Þ]{2}(?![A-Z])|â€|[a-zA-Z]\d+[a-zA-Z]+\d")
 _ADVERB_OR_PARTICIPLE = re.compile(r"(?:al|ive|ous|te|nt|ct|ed|ing|ful|ab|ib)ly$|\w{3}mente$|(?:^| )[a-z]{2,}[^e\W]ed$")
 _HIRAGANA_END = re.compile(r"^[\u3040-\u309f]|[\u3040-\u309f]$")
@@ -24,19 +26,19 @@ _CRYPTIC = re.compile(r"[_./]|^[a-z]{2}$")
 
 def readable_length(spelling: Spelling) -> float:
     """Against a single character, a phrase that is too long for a name, and a scrap such as "pg" of pg_dump."""
-    if len(spelling.text) == 2 and _PREFIX.match(spelling.context):
+    if len(spelling.text) == 2 and _PREFIX.match(spelling.surroundings):
         return 0
     return 1 < len(spelling.text) <= MAX_CHARACTERS and not _LONE_LETTER.search(spelling.text)
 
 
 def no_addresses(spelling: Spelling) -> float:
     """Against all or part of a URL, a mail address, a host or a path."""
-    return not (_ADDRESS.search(spelling.context) or _HOST.search(spelling.context))
+    return not (_ADDRESS.search(spelling.surroundings) or _HOST.search(spelling.surroundings))
 
 
 def no_markup(spelling: Spelling) -> float:
     """Against tags, directives, entities and expressions."""
-    return not (_MARKUP.search(spelling.context) or _SIGNS.search(spelling.text))
+    return not (_MARKUP.search(spelling.surroundings) or _SIGNS.search(spelling.text))
 
 
 def not_garbled(spelling: Spelling) -> float:
@@ -60,5 +62,5 @@ _FILTERS = (*_WORD_FILTERS, no_addresses, no_markup, not_garbled)
 
 def text_factor(spelling: Spelling) -> float:
     """The product of all the filters. Most candidates are a bare word, which half of them need not see."""
-    is_bare = spelling.context.isalpha() and spelling.context.isascii()
+    is_bare = spelling.surroundings.isalpha() and spelling.surroundings.isascii()
     return prod([judge(spelling) for judge in (_WORD_FILTERS if is_bare else _FILTERS)])

@@ -4,9 +4,9 @@ import numpy as np
 
 from repository.analysis.analyser import ATTACHED, BREAK, STOP
 from search.features.token_stream import among
+from search.labels.cue_words import POSSESSIVE
 from search.labels.phrases import PhraseFinder, Phrases
 from search.labels.salience import Scored
-from search.labels.word_lists import possessive_forms
 
 
 class Usage:
@@ -28,9 +28,9 @@ class Usage:
         self.last, self.after = self.flags[self.ends - 1], self.flags[self.ends]
         # An elided article (l'eau) or a possessive (Bob's) is attached, yet leaves the word whole.
         self.attached_left = (self.first & ATTACHED > 0) & ((self.before & STOP == 0) | (self.first & BREAK > 0))
-        self.attached_right = (self.after & ATTACHED > 0) & ~self.precedes(possessive_forms())
+        self.attached_right = (self.after & ATTACHED > 0) & ~self.precedes(POSSESSIVE)
 
-        doc_ids = self.words.doc_ids[self.starts]
+        self.doc_ids = doc_ids = self.words.doc_ids[self.starts]
         self.in_reply = self.context.is_reply[doc_ids]
         self.sizes = members.sum(axis=0)[scored.groups]
         """For each candidate, the size of its group."""

@@ -7,10 +7,11 @@ import numpy as np
 
 from repository.analysis.analyser import ATTACHED, BREAK, CAPITAL, NUMBER, STOP, TITLE
 from search.features.token_stream import NOT_CONTENT, among
+from search.labels.cue_words import AFTER_CREDIT, AFTER_VERB, BEFORE_CREDIT, BEFORE_VERB, ENGLISH
 from search.labels.usage import Usage
-from search.labels.word_lists import credit_cues, english_cues, verb_cues
 
 _PREFIX_HARM = 0.6  # "asyncio" of asyncio.run may well be the subject
+_SIGNATURE_WORDS = 20
 _MIN_CREDITED = 0.6
 _MIN_TITLED = 0.1
 _UNTITLED_LOSS = 0.4
@@ -54,21 +55,18 @@ def no_modifiers(usage: Usage) -> np.ndarray:
 
 def no_verbs(usage: Usage) -> np.ndarray:
     """Against what follows a pronoun or an auxiliary, or has an object."""
-    before, after = verb_cues()
-    is_verb = usage.follows(before) & (usage.first & CAPITAL == 0) | usage.precedes(after)
+    is_verb = usage.follows(BEFORE_VERB) & (usage.first & CAPITAL == 0) | usage.precedes(AFTER_VERB)
     return _falling(usage.share(is_verb), 0.2, 0.9, floor=0.3)
 
 
 def no_credits(usage: Usage) -> np.ndarray:
     """Against a person whom the documents are from or to, or only cite. Titles show when they are about that person."""
-    before, after = credit_cues()
     forms, people = usage.words.forms, usage.context.people
-    has_first_name = (usage.before & CAPITAL > 0) & (usage.first & BREAK == 0)
-    is_surname = has_first_name & among(forms.take(usage.starts - 2, mode="clip"), before)
-    stands_apart = (usage.first & usage.after & BREAK > 0) & (usage.ends - usage.starts > 1)
     is_known = among(forms[usage.starts], people) | among(forms[usage.ends - 1], people)
-    is_name = (is_surname | stands_apart | is_known) & (usage.first & usage.last & CAPITAL > 0)
-    is_credit = usage.share(is_name | usage.follows(before) | usage.precedes(after)) > _MIN_CREDITED
+    has_first_name = (usage.before & CAPITAL > 0) & (usage.first & BREAK == 0)
+    is_surname = has_first_name & among(forms.take(usage.starts - 2, mode="clip"), BEFORE_CREDIT)
+    is_name = (is_known | is_surname | _signs_off(usage)) & (usage.first & usage.last & CAPITAL > 0)
+    is_credit = usage.share(is_name | usage.follows(BEFORE_CREDIT) | usage.precedes(AFTER_CREDIT)) > _MIN_CREDITED
     return ~is_credit | (usage.share(usage.first & TITLE > 0) > _MIN_TITLED)
 
 
@@ -98,7 +96,14 @@ def main_language(usage: Usage) -> np.ndarray:
     """Against the English passages of documents in another language, as in a half-translated manual."""
     if usage.context.mostly_english:
         return np.ones(usage.count)
-    return _falling(usage.share(usage.follows(english_cues()) | usage.precedes(english_cues())), 0, 0.3, floor=0.3)
+    return _falling(usage.share(usage.follows(ENGLISH) | usage.precedes(ENGLISH)), 0, 0.3, floor=0.3)
+
+
+def _signs_off(usage: Usage) -> np.ndarray:
+    """Whether each occurrence is several words that stand apart at the end of their document."""
+    start, end = usage.words.bounds[usage.doc_ids], usage.words.bounds[usage.doc_ids + 1]
+    is_late = end - usage.ends < np.minimum(_SIGNATURE_WORDS, (end - start) / 4)
+    return is_late & (usage.first & usage.after & BREAK > 0) & (usage.ends - usage.starts > 1)
 
 
 def _falling(shares: np.ndarray, start: float, end: float, floor: float) -> np.ndarray:

@@ -71,6 +71,11 @@ def test_a_short_subject_line_names_its_thread_whole():
     assert names(group, OTHERS)[0].label == "Ladders for painters"
 
 
+def test_a_subject_line_that_the_replies_have_left_does_not_name_them():
+    replies = [Document("", "Re: Friday puzzle", "It is the glaze, and only the glaze, that cracks.")] * 6
+    assert names(replies, OTHERS)[0].label.startswith("glaze")
+
+
 @pytest.mark.parametrize(
     ("text", "unwanted"),
     [
@@ -165,10 +170,21 @@ def test_any_groups_get_short_distinct_names_whatever_was_named_before(seed):
 
 
 def test_the_sentence_is_whole_and_about_the_subject():
-    text = "Care\nWe met on a wet day in the spring. The glaze of a teapot cracks when the\nwater is too hot, e.g. in winter. Bye"
-    wrapped = text.replace("spring. ", "spring.\nIn any season at all, and in any house, be kind. ")
+    wrapped = (
+        "Care\nWe met on a wet day in the spring.\n"
+        "In any season at all, and in any house, be kind. The glaze of a teapot cracks when the\n"
+        "water is too hot, e.g. in winter. Bye"
+    )
     found, row = sentence([wrapped, "The teapot, the glaze.", "The glaze, the teapot."])
     assert (found, row) == ("The glaze of a teapot cracks when the water is too hot, e.g. in winter.", 0)
+
+
+def test_the_sentence_needs_no_other_before_it():
+    leaning, plain = (
+        "Unless the glaze of the teapot is on the lid.",
+        "The glaze of a good old teapot is not on the lid.",
+    )
+    assert sentence([f"{leaning} {plain}"] * 3)[0] == plain
 
 
 @pytest.mark.parametrize("kind", ["quoted", "boilerplate", "heading"])

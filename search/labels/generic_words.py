@@ -1,4 +1,4 @@
-"""Lists the words that say too little to name a group, and the function words that show how a word is used.
+"""Lists the words that say too little to name a group.
 
 Words are matched by their folded form, not by their stem, which "important" shares with "import".
 """
@@ -10,6 +10,7 @@ import numpy as np
 from repository.analysis.analyser import terms
 from repository.analysis.tokens import fold
 from search.features.token_stream import joined_runs
+from search.labels.cue_words import forms_of
 
 # Their regular forms count too, so a verb whose -ing form is a subject (learning, testing) is not here.
 _ENGLISH_VERBS = """
@@ -147,17 +148,6 @@ _BROAD = """
     sistema archivo fichero usuario programa nombre línea valor opción datos lista
     sistemes fitxer usuari programes nom línia opció opcions dades llista
 """
-_LINKS = "of de del dels d du des di do da"
-_ARTICLES = "the el la los las l les els le"
-
-_BEFORE_VERB = """
-    to i you we they he she it who not t ll d will would can could should may might must be been is are was were very
-    se puede pueden debe es pot poden podeu cal ne peut si pode
-"""
-_AFTER_VERB = "the a an it them him me us my your their its this these el los las un una els le les"
-_ENGLISH_CUES = "the of and is to with that for an"
-_BEFORE_CREDIT = "by por par thanks cheers regards"
-_AFTER_CREDIT = "wrote writes et escribió escriure schrieb"
 
 
 @cache
@@ -165,7 +155,7 @@ def generic_forms(languages: frozenset[str]) -> np.ndarray:
     """The words that never name a group alone. English ones always count: they turn up in every language."""
     words = [word for language in languages | {"en"} for word in _GENERIC.get(language, "").split()]
     verbs = [form for verb in _ENGLISH_VERBS.split() for form in _inflections(verb)]
-    return _forms([*words, *(f"{word}s" for word in words), *verbs])
+    return forms_of(" ".join([*words, *(f"{word}s" for word in words), *verbs]))
 
 
 @cache
@@ -179,42 +169,7 @@ def unspaced_stop_forms(languages: frozenset[str]) -> np.ndarray:
 @cache
 def broad_forms() -> np.ndarray:
     """The words that name a group only if it has little else."""
-    return _forms([word + ending for word in _BROAD.split() for ending in ("", "s")])
-
-
-@cache
-def link_forms() -> np.ndarray:
-    """The stop words that a phrase may hold, as in "rate of interest"."""
-    return _forms(_LINKS.split())
-
-
-@cache
-def article_forms() -> np.ndarray:
-    """The stop words that may follow a link, as in "state of the union"."""
-    return _forms(_ARTICLES.split())
-
-
-@cache
-def possessive_forms() -> np.ndarray:
-    return _forms(["s"])
-
-
-@cache
-def verb_cues() -> tuple[np.ndarray, np.ndarray]:
-    """The words that usually stand before a verb or an adjective, and those that stand after a verb."""
-    return _forms(_BEFORE_VERB.split()), _forms(_AFTER_VERB.split())
-
-
-@cache
-def english_cues() -> np.ndarray:
-    """The words that show their neighbours to be English."""
-    return _forms(_ENGLISH_CUES.split())
-
-
-@cache
-def credit_cues() -> tuple[np.ndarray, np.ndarray]:
-    """The words that stand before the name of someone who is only credited or cited, and those that stand after."""
-    return _forms(_BEFORE_CREDIT.split()), _forms(_AFTER_CREDIT.split())
+    return forms_of(" ".join(f"{word} {word}s" for word in _BROAD.split()))
 
 
 def _inflections(verb: str) -> list[str]:
@@ -222,7 +177,3 @@ def _inflections(verb: str) -> list[str]:
     root = verb.removesuffix("e")
     roots = [root, verb + verb[-1], verb[:-1] + "i"] if verb.endswith("y") else [root, verb + verb[-1]]
     return [verb, f"{verb}s", *(root + ending for root in roots for ending in ("es", "ed", "ing"))]
-
-
-def _forms(words: list[str]) -> np.ndarray:
-    return np.unique(terms([fold(word) for word in words]))
