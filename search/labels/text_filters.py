@@ -22,6 +22,7 @@ _GARBLED = re.compile(r"[a-z][À-Þ]|[À-ÖØ-Þ]{2}(?![A-Z])|â€|[a-zA-Z]\d+[
 _ADVERB_OR_PARTICIPLE = re.compile(r"(?:al|ive|ous|te|nt|ct|ed|ing|ful|ab|ib)ly$|\w{3}mente$|(?:^| )[a-z]{2,}[^e\W]ed$")
 _HIRAGANA_END = re.compile(r"^[\u3040-\u309f]|[\u3040-\u309f]$")
 _CRYPTIC = re.compile(r"[_./]|^[a-z]{2}$")
+_JOINERS = dict.fromkeys((0x200C, 0x200D))  # invisible, yet part of Persian and Indic words
 
 
 def readable_length(spelling: Spelling) -> float:
@@ -43,7 +44,7 @@ def no_markup(spelling: Spelling) -> float:
 
 def not_garbled(spelling: Spelling) -> float:
     """Against text in the wrong encoding, hashes and encoded data."""
-    return not _GARBLED.search(spelling.text)
+    return spelling.text.translate(_JOINERS).isprintable() and not _GARBLED.search(spelling.text)
 
 
 def noun_endings(spelling: Spelling) -> float:
