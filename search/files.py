@@ -21,7 +21,7 @@ from repository.sources.changes import by_kind
 from repository.sources.file_items import Task
 from repository.sources.reading import read_files
 from repository.sources.walk import Unlisted, walk
-from search.inputs import WORKBOOKS, Contents, Request, check_size, read_input
+from search.inputs import WORKBOOKS, Contents, InputFile, check_size, read_input
 
 if TYPE_CHECKING:  # these load NumPy, which is left until the workers have started
     from repository.readers.table import Table
@@ -86,13 +86,13 @@ def _is_documents(path: Path, read: "_Data") -> bool:
 
 
 def _read_data(paths: Sequence[Path], text_column: str | None, is_alone: bool) -> dict[Path, "_Data"]:
-    requests, size = [], 0
+    files, size = [], 0
     for path in paths:
         piped = _piped(path) if _is_pipe(path) else None
-        requests.append(Request(path, text_column, piped, is_alone))
+        files.append(InputFile(path, text_column, piped, is_alone))
         size = max(size, path.stat().st_size if piped is None else len(piped))
     with Worker() as worker:
-        read = worker.read_each(read_input, requests, _TABLE_EXPANSION * size)
+        read = worker.read_each(read_input, files, _TABLE_EXPANSION * size)
         return {path: data for path, data in zip(paths, read, strict=True) if data is not None}
 
 

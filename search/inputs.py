@@ -25,7 +25,7 @@ WORKBOOKS = ("xls", "xlsx", "ods")
 _PROSE_WORDS = 8
 
 
-class Request(NamedTuple):
+class InputFile(NamedTuple):
     path: Path
     text_column: str | None
     data: bytes | None
@@ -42,9 +42,9 @@ class Contents:
     query: str = ""
 
 
-def read_input(request: Request) -> "Contents | Table | None":
+def read_input(file: InputFile) -> "Contents | Table | None":
     """None for a file of ordinary documents, which is left to be read as `add` reads it."""
-    with formats.opened(request.path, request.text_column, named=True, data=request.data) as (reader, raw):
+    with formats.opened(file.path, file.text_column, named=True, data=file.data) as (reader, raw):
         if reader == "json":
             return _result_list(raw)
         if reader == "delimited":
@@ -54,13 +54,13 @@ def read_input(request: Request) -> "Contents | Table | None":
 
             return read_array(raw.stream)
         # These may be data or a document. One document makes no groups, so alone they must be sound as data.
-        with nullcontext() if request.is_alone else suppress(UnreadableError):
+        with nullcontext() if file.is_alone else suppress(UnreadableError):
             if reader == "text" and (data := _data_in_text(raw)):
                 return data
             if reader in WORKBOOKS and (table := _table_in_workbook(raw)):
                 return table
         may_be_records = reader in ("jsonl", *WORKBOOKS)
-        if request.data is None and not may_be_records:
+        if file.data is None and not may_be_records:
             return None
         found = _within_limit(formats.read(reader, raw))
         has_records = any(isinstance(each, Document) and each.type == "record" for each in found)

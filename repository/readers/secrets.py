@@ -35,6 +35,8 @@ _PRIVATE_KEY = re.compile(
 _OTHER_KEY = re.compile(r"(?m)^(PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[0-9A-Z]{58})")
 _LONE_TOKEN = re.compile(r"\s*(gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk[-_]|hf_|npm_|pypi-|AIza|eyJ)[\w.-]{30,}\s*")
 _TERRAFORM_STATE = re.compile(r'\s*\{\s*"version": ?\d+,\s*"terraform_version":')
+
+# A file of settings is a secret if one of them is a credential, and its value is no placeholder.
 _SECRET_WORD = (
     r"(?:passw(?:or)?d|passphrase|[_.-](?:pass|pwd|auth)|secret|token|(?:api|access|secret|private)[_.-]?key|key-data"
     r"|(?-i:_KEY|_KEY_BASE))"
@@ -50,13 +52,14 @@ _PLACEHOLDER = re.compile(
 _SETTING = re.compile(
     r"(export |set |- )?[\"']?[\w./@:-]{1,200}[\"']?\s*[:=]|[\[\]{}]|\w+://|(machine|login|password) "
 )
+_MIN_SETTINGS_SHARE = 0.7
+
 _MAIL_HEADER = re.compile(r"(?im)^(received|message-id|subject|return-path):")
-_SENTENCE = re.compile(r"(?:\b[^\W\d_]++,? ){5}[^\W\d_]++|[\u3040-\u9fff]{12}")
+_SENTENCE = re.compile(r"(?:\b[^\W\d_]++,? ){5}[^\W\d_]++|(?: [^\W\d_]++){2}[.!?]$|[\u3040-\u9fff]{12}")
 _ZIP, _TAR_MAGIC_AT = b"PK\x03\x04", 257
 _COMMENT = ("#", ";", "//")
-_MIN_SETTINGS_SHARE = 0.7
 _TEXT_OF_RECORDS = re.compile(r'"(text|body|content|abstract|title)"\s*:')
-_URL_LOGIN = re.compile(r"://(?P<secret>[^\s/:@<>\"]*+:[^\s/<>\"]{1,200})@")
+_URL_LOGIN = re.compile(r"://(?P<secret>[^\s/?#:@<>\"]*+:[^\s/?#<>\"]{1,200})@")
 
 
 def as_secret(location: str, name: str, head: bytes) -> Skipped | None:

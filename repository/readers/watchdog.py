@@ -23,7 +23,7 @@ _TICK = 0.05
 class _Wait:
     """The wait for one result."""
 
-    size: int
+    limit: float
     seconds: float = 0
     processor_seconds_at_start: float | None = None
 
@@ -48,9 +48,9 @@ class Watchdog:
         threading.Thread(target=self._watch, daemon=True).start()
 
     @contextmanager
-    def waiting(self, size: int) -> Iterator[None]:
+    def waiting(self, size: int, patience: float) -> Iterator[None]:
         """The limits apply while the caller waits for a result from an input of this size."""
-        self._wait, self._size = _Wait(size), size
+        self._wait, self._size = _Wait(patience * (MAX_SECONDS + SECONDS_PER_MB * size / 1e6)), size
         try:
             yield
         finally:
@@ -79,9 +79,8 @@ class Watchdog:
         if wait.processor_seconds_at_start is None:
             wait.processor_seconds_at_start = used
         wait.seconds += _TICK
-        limit = MAX_SECONDS + SECONDS_PER_MB * wait.size / 1e6
-        if used - wait.processor_seconds_at_start > limit or wait.seconds > MAX_WAIT_FACTOR * limit:
-            return f"its parser did not finish in {limit:.0f} s"
+        if used - wait.processor_seconds_at_start > wait.limit or wait.seconds > MAX_WAIT_FACTOR * wait.limit:
+            return f"its parser did not finish in {wait.limit:.0f} s"
         return ""
 
     def _overdrawn(self) -> str:

@@ -46,10 +46,12 @@ class Worker:
         self.close()
         self._discard()
 
-    def results(self, work: Callable[..., Iterator[Any]], arguments: tuple[Any, ...], size: int) -> Iterator[Any]:
+    def results(
+        self, work: Callable[..., Iterator[Any]], arguments: tuple[Any, ...], size: int, patience: float = 1
+    ) -> Iterator[Any]:
         """Runs a module's generator function, and yields or raises what it does.
 
-        The limits on time and memory follow from `size`, the bytes of the largest input.
+        The limits on time and memory follow from `size`, the bytes of the largest input. `patience` scales the time.
         """
         finished = False
         try:
@@ -58,7 +60,7 @@ class Worker:
             pickle.dump((work, arguments), process.stdin)
             process.stdin.flush()
             while not finished:
-                with self._watchdog.waiting(size):
+                with self._watchdog.waiting(size, patience):
                     message, value = pickle.load(process.stdout)
                 finished = message in (Message.ERROR, Message.DONE)
                 if message == Message.ERROR:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from repository.batching import batched_by_size
@@ -18,10 +17,11 @@ from repository.store.manifest import Item
 
 _MIN_JOB_BYTES, _MAX_JOB_BYTES, _MAX_JOB_FILES = 300_000, 6_000_000, 1000
 _JOBS_PER_WORKER = 4  # so that the workers finish at about the same time
+_PATIENCE_WITH_MANY = 1 / 3  # a file that only needed longer gets its full time when it is tried alone
 MIN_DIVIDED_BYTES = 2_000_000
 
 
-class Batch(NamedTuple):
+class FileBatch(NamedTuple):
     tasks: list[Task]
     """The task that each item came from."""
     items: list[Item]
@@ -29,7 +29,7 @@ class Batch(NamedTuple):
     """What `prepare` made of the items' documents."""
 
 
-def read_files(tasks: Iterable[Task], size: float, prepare: Prepare | None) -> Generator[Batch, None, None]:
+def read_files(tasks: Iterable[Task], size: float, prepare: Prepare | None) -> Generator[FileBatch, None, None]:
     """Yields every file, read or skipped. Empty batches come while it waits, so that the caller can cancel.
 
     `size` is that of all the files. With `prepare`, which the workers run, the parts of one file come in any order.
@@ -37,11 +37,11 @@ def read_files(tasks: Iterable[Task], size: float, prepare: Prepare | None) -> G
     count, failed, shares = worker_count(), dict[str, Task](), _Shares()
     jobs = _jobs(tasks, size / count, count if prepare else 1)
     for batch in run_jobs(jobs, partial(_attempt, prepare=prepare, failed=failed), count, _is_huge):
-        yield shares.joined(batch) if batch else Batch([], [])
+        yield shares.joined(batch) if batch else FileBatch([], [])
     # A worker that failed had several files, or shared the memory. Now each file has all of it.
     alone = ([task._replace(share=WHOLE)] for task in failed.values())
     for batch in run_jobs(alone, partial(_attempt, prepare=prepare, failed=None), 1, _is_huge):
-        yield batch or Batch([], [])
+        yield batch or FileBatch([], [])
 
 
 def _jobs(tasks: Iterable[Task], bytes_per_worker: float, shares: int) -> Iterator[list[Task]]:
@@ -62,23 +62,24 @@ def _jobs(tasks: Iterable[Task], bytes_per_worker: float, shares: int) -> Iterat
 
 def _attempt(
     worker: Worker, tasks: list[Task], prepare: Prepare | None, failed: dict[str, Task] | None
-) -> Iterator[Batch]:
+) -> Iterator[FileBatch]:
     """If the worker fails, the unfinished tasks go into `failed`. Without that, this is their last attempt."""
-    done, size = 0, max(map(attrgetter("size"), tasks))
+    done, size = 0, max(task.size for task in tasks)
+    patience = _PATIENCE_WITH_MANY if len(tasks) > 1 else 1
     try:
-        for items, prepared in worker.results(batches, (tasks, read_task, prepare, failed is None), size):
+        for items, prepared in worker.results(batches, (tasks, read_task, prepare, failed is None), size, patience):
             own = tasks[done : done + len(items)]
             done += sum(not item.more for item in items)
-            yield Batch(own, items, prepared)
+            yield FileBatch(own, items, prepared)
     except WorkerFailed as failure:
         if failed is not None:
             failed |= {task.file.path: task for task in tasks[done:]}
         elif not done:
             path = tasks[0].file.path
-            yield Batch(tasks, [Item(path, tasks[0].signature, skipped=[Skipped(path, str(failure))], keep=True)])
+            yield FileBatch(tasks, [Item(path, tasks[0].signature, skipped=[Skipped(path, str(failure))], keep=True)])
 
 
-def _is_huge(batch: Batch) -> bool:
+def _is_huge(batch: FileBatch) -> bool:
     return sum(len(document.text) for item in batch.items for document in item.documents) > HUGE_CHARACTERS
 
 
@@ -90,7 +91,7 @@ class _Shares:
         self._failed_with: dict[str, str] = {}
         self._listed: dict[str, set[Skipped]] = {}
 
-    def joined(self, batch: Batch) -> Batch:
+    def joined(self, batch: FileBatch) -> FileBatch:
         if batch.tasks[0].share.workers == 1:
             return batch
         [task], [item] = batch.tasks, batch.items

@@ -21,7 +21,7 @@ from repository.store.manifest import SOURCE_NUMBER, Source
 _AT_ONCE = 2000
 # What OCR has looked at may follow the signature that the manifest has.
 _DUE = (
-    "FROM found LEFT JOIN items ON location = path WHERE (instr(items.stamp || ' ', found.stamp || ' ') IS NOT 1 "
+    "FROM found LEFT JOIN items ON location = path WHERE (instr(items.stamp || ' ', found.signature || ' ') IS NOT 1 "
     "OR (? AND path IN (SELECT item FROM skipped)))"
 )
 
@@ -54,7 +54,7 @@ class ChangeScanner:
         self._progress = progress
         self._retry = retry
         database.rows("DROP TABLE IF EXISTS temp.found")
-        database.rows("CREATE TEMP TABLE found (path TEXT UNIQUE, source TEXT, stamp TEXT, size INTEGER)")
+        database.rows("CREATE TEMP TABLE found (path TEXT UNIQUE, source TEXT, signature TEXT, size INTEGER)")
 
     def scan(self, source: Source, claimed: Sequence[str]) -> Findings:
         """Walks a source, less the `claimed` paths, which belong to other sources."""
@@ -100,7 +100,7 @@ class ChangeScanner:
 
     def due(self) -> Iterator[tuple[Found, str, str | None]]:
         """Each file to read, the name of its source, and the signature that it had unless it is new."""
-        columns, last = "found.rowid, path, found.stamp, found.source, items.stamp", 0
+        columns, last = "found.rowid, path, found.signature, found.source, items.stamp", 0
         page = f"SELECT {columns} {_DUE} AND found.rowid > ? ORDER BY found.rowid LIMIT {_AT_ONCE}"
         while rows := self._database.rows(page, self._retry, last):
             for _, path, signature, source, earlier in rows:

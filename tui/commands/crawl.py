@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from repository.errors import UsageError
-from repository.sources.crawl.plan import DEFAULT_DELAY, DEFAULT_DEPTH, DEFAULT_PAGES, Plan, Scope
+from repository.sources.crawl.plan import DEFAULT_DELAY, DEFAULT_DEPTH, DEFAULT_PAGES, CrawlScope, Plan
 from tui.commands.console import DEFAULT_COLLECTION, CollectionName, progress_bars, say
 from tui.commands.upkeep import after_change
 
@@ -22,7 +22,9 @@ def crawl(
     depth: Annotated[int, typer.Option(metavar="N", help="The most links from a seed to a page.")] = DEFAULT_DEPTH,
     max_pages: Annotated[int, typer.Option(metavar="N", help="The most pages to keep.")] = DEFAULT_PAGES,
     delay: Annotated[float, typer.Option(metavar="S", help="Seconds between requests to a site.")] = DEFAULT_DELAY,
-    scope: Annotated[Scope, typer.Option(help="Stay in the seeds' folders or sites, or go anywhere.")] = Scope.SITE,
+    scope: Annotated[
+        CrawlScope, typer.Option(help="Stay in the seeds' folders or sites, or go anywhere.")
+    ] = CrawlScope.SITE,
     collection: CollectionName = DEFAULT_COLLECTION,
 ) -> None:
     """Crawl sites into a collection. The same command resumes a crawl that was stopped."""

@@ -12,7 +12,7 @@ from repository.http import guard, urls
 from repository.http.client import Client, Credentials
 from repository.progress import Progress
 from repository.sources.crawl.frontier import Frontier, PageState, known_pages
-from repository.sources.crawl.plan import Plan, Scope
+from repository.sources.crawl.plan import CrawlScope, Plan
 from repository.sources.crawl.run import CrawlRun
 from repository.store.manifest import Source
 from repository.writer import Writer
@@ -47,7 +47,7 @@ def crawl(
         known = all(seed in frontier.pages and frontier.pages[seed].is_seed for seed in own)
         now = replace(plan, earlier_pages=before.earlier_pages if known else frontier.stored)
         unfinished = name in crawls and crawls[name].settings["unfinished"]
-        wider = now.depth > before.depth or now.scope != before.scope or (not known and now.scope == Scope.FOLDER)
+        wider = now.depth > before.depth or now.scope != before.scope or (not known and now.scope == CrawlScope.FOLDER)
         if wider:  # links that were passed over count now
             for page in frontier.pages.values():
                 page.forget_validators()
@@ -118,7 +118,7 @@ def _run(
     for page in pages:
         page.waiting |= page.failed
     run = CrawlRun(
-        frontier, plan, crawled_elsewhere(writer, frontier.source) if plan.scope == Scope.WEB else (), progress
+        frontier, plan, crawled_elsewhere(writer, frontier.source) if plan.scope == CrawlScope.WEB else (), progress
     )
     record(unfinished=True)
     frontier.save()

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from repository.http import urls
 from repository.sources.crawl.frontier import Frontier, PageState
-from repository.sources.crawl.plan import DEFAULT_DEPTH, Plan, Scope
+from repository.sources.crawl.plan import DEFAULT_DEPTH, CrawlScope, Plan
 from repository.sources.crawl.schedule import Schedule
 
 _TOO_DEEP = "not fetched, and perhaps others with it: it lies past --depth"
@@ -22,7 +22,9 @@ class Discovery:
 
     def widen(self, seed: str) -> None:
         """Takes the seed's site, or its folder, into the scope."""
-        folder = urls.on_site(seed).partition("?")[0].rpartition("/")[0] if self._plan.scope == Scope.FOLDER else ""
+        folder = (
+            urls.on_site(seed).partition("?")[0].rpartition("/")[0] if self._plan.scope == CrawlScope.FOLDER else ""
+        )
         self._roots.setdefault(urls.site(seed), set()).add(f"{folder}/" if folder else "")
 
     def on_own_site(self, url: str) -> bool:
@@ -31,7 +33,7 @@ class Discovery:
     def in_scope(self, url: str) -> bool:
         if roots := self._roots.get(urls.site(url)):
             return "" in roots or urls.on_site(url).startswith(tuple(roots))
-        return self._plan.scope == Scope.WEB and url not in self._elsewhere
+        return self._plan.scope == CrawlScope.WEB and url not in self._elsewhere
 
     def refusal(self, page: PageState) -> str:
         """Why a page is too deep to visit, if it is. It waits for a crawl with a greater depth."""

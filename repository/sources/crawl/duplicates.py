@@ -7,7 +7,7 @@ from repository.sources.crawl.frontier import Frontier, PageState
 from repository.sources.crawl.reading import ParsedPage
 
 
-class Deduplicator:
+class PageDeduplicator:
     def __init__(self, frontier: Frontier, read_again: Callable[[PageState], None]) -> None:
         self._frontier = frontier
         self._read_again = read_again

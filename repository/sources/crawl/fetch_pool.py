@@ -44,7 +44,9 @@ class Read:
     parsed: reading.ParsedPage | UnreadableError
 
 
-def read_bodies(worker: Worker, bodies: Sequence[reading.Body]) -> Iterator[reading.ParsedPage | UnreadableError]:
+def read_bodies(
+    worker: Worker, bodies: Sequence[reading.FetchedBody]
+) -> Iterator[reading.ParsedPage | UnreadableError]:
     """Yields one answer for each body. A page that hangs or crashes its reader costs only itself."""
     return worker.read_each(reading.read_body, bodies, max(len(body.data or b"") for body in bodies))
 

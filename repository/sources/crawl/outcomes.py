@@ -3,7 +3,7 @@
 from repository.http.client import MAX_REDIRECTS, FetchError, Reply
 from repository.sources.changes import SKIPPED_PAGE, UNREACHABLE_PAGE
 from repository.sources.crawl.discovery import Discovery
-from repository.sources.crawl.duplicates import Deduplicator
+from repository.sources.crawl.duplicates import PageDeduplicator
 from repository.sources.crawl.frontier import Frontier, PageState
 from repository.sources.crawl.reading import ParsedPage
 from repository.sources.crawl.traps import TrapDetector
@@ -18,7 +18,7 @@ class Outcomes:
 
     def __init__(self, frontier: Frontier, discovery: Discovery, traps: TrapDetector) -> None:
         self._frontier, self._discovery, self._traps = frontier, discovery, traps
-        self._duplicates = Deduplicator(frontier, discovery.read_again)
+        self._duplicates = PageDeduplicator(frontier, discovery.read_again)
         self.changes = self._duplicates.changes
 
     def finish(self, page: PageState, reason: str = "", failed: bool = False, kind: str = "") -> None:

@@ -11,7 +11,7 @@ DEFAULT_DELAY = 0.5
 MAX_WAIT_SECONDS = 300
 
 
-class Scope(StrEnum):
+class CrawlScope(StrEnum):
     FOLDER = "folder"
     SITE = "site"
     WEB = "web"
@@ -24,7 +24,7 @@ class Plan:
     depth: int = DEFAULT_DEPTH
     max_pages: int = DEFAULT_PAGES
     delay: float = DEFAULT_DELAY
-    scope: Scope = Scope.SITE
+    scope: CrawlScope = CrawlScope.SITE
     earlier_pages: int = 0
     """How many pages the crawl held when it was last given new seeds. They don't count towards `max_pages`."""
 

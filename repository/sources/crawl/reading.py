@@ -39,7 +39,7 @@ _RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "
 
 
 @dataclass(frozen=True)
-class Body:
+class FetchedBody:
     """What reading needs of a reply, in plain types, so that the worker need not load the HTTP libraries."""
 
     url: str
@@ -85,7 +85,7 @@ def unread_kind_of(media_type: str) -> str:
     return unread_kind(mimetypes.guess_extension(media_type) or "")
 
 
-def body_of(reply: "Reply", robot: str, sitemap: bool = False) -> Body:
+def body_of(reply: "Reply", robot: str, sitemap: bool = False) -> FetchedBody:
     """`robot` is the name under which X-Robots-Tag headers address this crawler."""
     too_large = not reply.whole and bool(reply.body)
     robots: set[str] = set()
@@ -99,17 +99,17 @@ def body_of(reply: "Reply", robot: str, sitemap: bool = False) -> Body:
                 robots.add(name)
     media_type, modified = _likely_type(reply.url, reply.media_type), reply.headers.get("Last-Modified", "")
     data = None if too_large else reply.body
-    return Body(reply.url, data, media_type, reply.charset, frozenset(robots), modified, sitemap)
+    return FetchedBody(reply.url, data, media_type, reply.charset, frozenset(robots), modified, sitemap)
 
 
-def read_body(body: Body) -> ParsedPage:
+def read_body(body: FetchedBody) -> ParsedPage:
     """Raises UnreadableError with the reason."""
     if body.data is None:
         raise UnreadableError(f"larger than {MAX_PAGE_BYTES >> 20} MB once unpacked, or it never ends")
     return (_read_sitemap if body.sitemap or body.media_type in _SITEMAP_TYPES else _read_page)(body, body.data)
 
 
-def _read_page(body: Body, data: bytes) -> ParsedPage:
+def _read_page(body: FetchedBody, data: bytes) -> ParsedPage:
     page = formats.read_page(data, body.url, body.media_type, body.charset)
     robots = body.robots | page.robots
     base = (page.base and urls.resolve(body.url, page.base)) or body.url
@@ -136,7 +136,7 @@ def _read_page(body: Body, data: bytes) -> ParsedPage:
     )
 
 
-def _read_sitemap(body: Body, data: bytes) -> ParsedPage:
+def _read_sitemap(body: FetchedBody, data: bytes) -> ParsedPage:
     if data.startswith(b"\x1f\x8b"):
         try:
             data = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(data, MAX_PAGE_BYTES)

@@ -57,6 +57,7 @@ def test_secrets_are_known_by_name_or_content(name, text, encoding):
     ("name", "text"),
     [
         *((name, PROSE) for name in ("credentials", "passwords.txt", "answers.key", "secrets.md", "environment.txt")),
+        ("trade secrets.txt", "Never tell anyone."),
         ("id_rsa.pub", "ssh-rsa AAAA ann@host"),
         ("talk.key", "PK\x03\x04"),
         ("site.pem", key().replace("PRIVATE KEY", "CERTIFICATE")),
