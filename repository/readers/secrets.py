@@ -53,11 +53,12 @@ _SETTING = re.compile(
     r"(export |set |- )?[\"']?[\w./@:-]{1,200}[\"']?\s*[:=]|[\[\]{}]|\w+://|(machine|login|password) "
 )
 _MIN_SETTINGS_SHARE = 0.7
+_FIRST_LINES = 10
 
 _MAIL_HEADER = re.compile(r"(?im)^(received|message-id|subject|return-path):")
 _SENTENCE = re.compile(r"(?:\b[^\W\d_]++,? ){5}[^\W\d_]++|(?: [^\W\d_]++){2}[.!?]$|[\u3040-\u9fff]{12}")
 _ZIP, _TAR_MAGIC_AT = b"PK\x03\x04", 257
-_COMMENT = ("#", ";", "//")
+_COMMENT = ("#", ";", "//", "---")
 _TEXT_OF_RECORDS = re.compile(r'"(text|body|content|abstract|title)"\s*:')
 _URL_LOGIN = re.compile(r"://(?P<secret>[^\s/?#:@<>\"]*+:[^\s/?#<>\"]{1,200})@")
 
@@ -101,12 +102,8 @@ def _by_content(head: bytes) -> str:
         return "an access token"
     if ("PRIVATE KEY" in text and _PRIVATE_KEY.search(text)) or ("-K" in text and _OTHER_KEY.search(text)):
         return "" if _is_prose(_lines(text)) or _holds_documents(text) else "a private key"
-    # Most files fail here, on their first line that is not a comment.
-    first = re.search(r"(?m)^[ \t]*(?!---|//)([^#;\s].*)", text)
-    if not (first and _SETTING.match(first[1])) or _holds_documents(text):
-        return ""
     lines = _lines(text)
-    if sum(bool(_SETTING.match(line)) for line in lines) < _MIN_SETTINGS_SHARE * len(lines):
+    if not (_are_settings(lines[:_FIRST_LINES]) and _are_settings(lines)) or _holds_documents(text):
         return ""
     values = (found[found.lastindex or 0] for found in _CREDENTIAL.finditer("\n".join(lines)))
     return "" if all(map(_PLACEHOLDER.fullmatch, values)) else "settings with a password or token"
@@ -120,6 +117,10 @@ def _as_text(head: bytes) -> str:
 def _lines(text: str) -> list[str]:
     """The lines that are neither empty nor comments."""
     return [line for line in map(str.strip, text.splitlines()) if line and not line.startswith(_COMMENT)]
+
+
+def _are_settings(lines: list[str]) -> bool:
+    return sum(bool(_SETTING.match(line)) for line in lines) >= _MIN_SETTINGS_SHARE * len(lines)
 
 
 def _is_prose(lines: list[str]) -> bool:
