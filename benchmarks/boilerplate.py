@@ -1,14 +1,9 @@
-"""Scores the marking of web pages' boilerplate, and times `add` on office files and PDFs beside Recoll.
+"""Scores how well a web page's boilerplate is told from its content, beside the libraries that are installed.
 
-The data folder holds checkouts of adbar/trafilatura as `trafilatura`, of Apache Tika's `test-documents` as `tika`, and
-of papers-we-love as `papers`.
+The data folder holds a checkout of adbar/trafilatura, whose authors labelled the pages, as `trafilatura`.
 """
 
 import json
-import os
-import shutil
-import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -16,13 +11,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import ALPHACUT, Row, duration, main, speed_ratio
-from benchmarks.indexing import run
+from benchmarks.harness import Row, duration, main
 from repository.errors import UnreadableError
 from repository.readers.charsets import decode
 from repository.readers.formats import read_page
-
-_OFFICE_SUFFIXES = "doc docx xls xlsx ppt pptx rtf odt ods odp"
 
 
 def _body(page: bytes) -> str:
@@ -64,7 +56,7 @@ def _scored(extract: Callable[[bytes], str], pages: list[tuple[bytes, dict[str, 
     return kept, marked, f"{kept:.1%}, {marked:.1%}, {duration(seconds)}"
 
 
-def boilerplate(data: Path) -> Iterator[Row]:
+def measure(data: Path) -> Iterator[Row]:
     """The rules were tuned on the pages at even places in the list, so those at odd places are scored."""
     work, tests = "web pages: content kept, boilerplate marked, time a page", data / "trafilatura/tests"
     if not tests.exists():
@@ -80,27 +72,5 @@ def boilerplate(data: Path) -> Iterator[Row]:
     yield Row(work, ours, theirs, f"{len(pages)} pages", "≥ 95%, ≥ 80%", kept >= 0.95 and marked >= 0.8)
 
 
-def _beside_recoll(work: str, source: Path, suffixes: str) -> Row:
-    if not (source.exists() and shutil.which("recollindex")):
-        return Row(work, f"not run: it needs Recoll, and `{source.name}` in the data folder")
-    with tempfile.TemporaryDirectory() as scratch:
-        files, settings = Path(scratch, "files"), Path(scratch, "recoll")
-        files.mkdir()
-        settings.mkdir()
-        for number, path in enumerate(source.rglob("*")):
-            if path.suffix[1:] in suffixes.split():
-                shutil.copy(path, files / f"{number}{path.suffix}")
-        (settings / "recoll.conf").write_text(f'topdirs = "{files}"\nskippedPaths =\nnoaspell = 1\n')
-        without_tesseract = ("env", f"PATH={Path(sys.executable).parent}")
-        ours = run(*without_tesseract, ALPHACUT, "add", files, home=Path(scratch, "home"))[0]
-        with_its_helpers = ("env", f"PATH={os.defpath}")  # they need the system's Python
-        return speed_ratio(work, ours, "Recoll", run(*with_its_helpers, "recollindex", "-c", settings)[0], 2)
-
-
-def office_and_pdf(data: Path) -> Iterator[Row]:
-    yield _beside_recoll("add, Tika's office files", data / "tika", _OFFICE_SUFFIXES)
-    yield _beside_recoll("add, papers as PDF, without OCR", data / "papers", "pdf")
-
-
 if __name__ == "__main__":
-    main(boilerplate, office_and_pdf)
+    main(measure)
