@@ -1,6 +1,5 @@
 """Turns bytes into text. Beautiful Soup chooses the encoding, and w3lib reads labels as a browser does."""
 
-import codecs
 import re
 
 from w3lib.encoding import resolve_encoding, to_unicode
@@ -17,7 +16,11 @@ _BYTES_PER_NUL = 50
 
 
 def decode(data: bytes, charset: str | None = None, is_html: bool = False) -> str:
-    return tidied(storable(to_unicode(data, encoding_of(data, charset, is_html))).removeprefix("\ufeff"))
+    encoding = encoding_of(data, charset, is_html)
+    text = (
+        storable(data.decode(encoding, "replace")) if _OTHER_LABELS.fullmatch(encoding) else to_unicode(data, encoding)
+    )
+    return tidied(text.removeprefix("\ufeff"))
 
 
 def tidied(text: str) -> str:
@@ -33,11 +36,14 @@ def encoding_of(data: bytes, charset: str | None = None, is_html: bool = False) 
     from bs4.dammit import EncodingDetector
 
     labels = EncodingDetector(data, user_encodings=[charset] if charset else [], is_html=is_html).encodings
-    return next((codec for label in labels if (codec := _codec(label)) not in (None, "utf-8")), "cp1252")
+    return next(
+        (codec for label in labels if (codec := _codec(label)) not in (None, "utf-8", "replacement", "x-user-defined")),
+        "cp1252",
+    )
 
 
 def _codec(label: str) -> str | None:
-    return codecs.lookup(label).name if _OTHER_LABELS.fullmatch(label) else resolve_encoding(label)
+    return label.lower() if _OTHER_LABELS.fullmatch(label) else resolve_encoding(label)
 
 
 def _is_utf8(data: bytes, charset: str | None) -> bool:

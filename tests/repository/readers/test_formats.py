@@ -23,8 +23,9 @@ RUSSIAN = "Городской совет утвердил бюджет на сл
     [
         *(
             (CATALAN, encoding)
-            for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252", "mac-roman", "cp850")
+            for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252", "mac-roman")
         ),
+        ("Grüße aus München, die Rechnung für März liegt bei.\n", "cp850"),
         ("会議の資料を確認してください。\n", "iso2022_jp"),
         ("Plain English, with no mark of its byte order.\n", "utf-16-le"),
         (RUSSIAN, "cp1251"),
