@@ -1,64 +1,68 @@
-"""Makes the README's picture, docs/screenshot.svg, by driving the app on the demo's documents.
+"""Makes the README's picture, docs/screenshot.svg, by driving the app on the library reference of Python's manual.
 
-Run it from the checkout: python docs/screenshot.py
+Debian has the manual in python3.11-doc, under the PSF licence. Run this from the checkout:
+python -m docs.screenshot /usr/share/doc/python3.11/html
 """
 
+import argparse
 import asyncio
 import os
 import re
-import sysconfig
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from textual.pilot import Pilot
-
 from repository.catalog import writing
-from repository.demo import demo_documents
+from repository.documents import Document
 from repository.progress import SILENT
-from repository.store.manifest import Item
-from repository.store.manifest import Target as Origin
+from repository.readers.formats import read_file
+from repository.store.manifest import Item, Source
 from search.options import Options
 from tui.app.app import Alphacut
-from tui.app.messages import UseTarget
+from tui.app.messages import SelectNode, UseTarget
 from tui.app.state.library import Target
-from tui.commands.browse import DEMO, DEMO_QUERY
 from tui.settings import Settings
 
+SITE = "https://docs.python.org/3.11/library"
+MANUAL = Target("collection", "python")
+QUERY = "stream"
+SIZE = 156, 44
 
-def build() -> None:
-    """The demo, with paths as they are in Python's own sources and not on this machine."""
-    root = sysconfig.get_path("stdlib")
-    documents = [replace(each, location=f"Lib/{os.path.relpath(each.location, root)}") for each in demo_documents()]
-    with writing(DEMO, SILENT) as writer:
-        writer.manifest.save(Origin(DEMO, DEMO))
-        writer.put(DEMO, [Item(DEMO, documents=documents)])
-        writer.manifest.finish(DEMO)
+
+def build(manual: Path) -> None:
+    """Each page is given the address that it has on the web, in place of its path and its file's date."""
+    pages = [
+        replace(page, id=f"{SITE}/{path.name}", location=f"{SITE}/{path.name}", source=SITE, date="")
+        for path in sorted(manual.glob("library/*.html"))
+        for page in read_file(path)
+        if isinstance(page, Document)
+    ]
+    with writing(MANUAL.name, SILENT) as writer:
+        writer.manifest.save(Source(SITE, "demo"))
+        writer.put(SITE, [Item(SITE, documents=pages)])
+        writer.manifest.finish(SITE)
 
 
 async def picture() -> str:
-    source = Target("collection", DEMO)
-    app = Alphacut(source, Options(), None, Settings(), UseTarget(source, DEMO_QUERY))
+    app = Alphacut(MANUAL, Options(), None, Settings(), UseTarget(MANUAL, QUERY))
+    async with app.run_test(size=SIZE) as pilot:
 
-    async def commit(pilot: Pilot[None]) -> None:
-        await pilot.pause(0.7)
-        while app.state.jobs.running:
-            await pilot.pause(0.2)
+        async def settle() -> None:
+            await pilot.pause(1)
+            while app.state.jobs.running:
+                await pilot.pause(0.5)
 
-    async with app.run_test(size=(156, 48)) as pilot:
-        await commit(pilot)
-        view = app.state.view
-        view.select(view.cut.inside(None)[1])
-        view.select_document(
-            max(view.node.members[:8].tolist(), key=lambda each: len(view.results.entries[each].words))
-        )
-        app.state.changed()
-        await commit(pilot)
+        await settle()
+        app.explorer.post(SelectNode(app.state.view.cut.children(None)[0]))
+        await settle()
         return re.sub(r"@font-face \{.*?\}\s*", "", app.export_screenshot(simplify=True), flags=re.DOTALL)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("manual", type=Path, help="the folder of the manual's HTML pages")
+    manual = parser.parse_args().manual
     os.environ.pop("NO_COLOR", None)
     with tempfile.TemporaryDirectory() as os.environ["ALPHACUT_HOME"]:
-        build()
+        build(manual)
         Path(__file__).with_suffix(".svg").write_text(asyncio.run(picture()), encoding="utf-8")

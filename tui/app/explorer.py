@@ -62,7 +62,7 @@ class Explorer(Screen[None], inherit_bindings=False):
 
     def update(self) -> None:
         state, view = self.state, self.state.view
-        notes = Content(line(state.problem or " ".join(view.exploration.notes if len(view.results) else ())))
+        notes = Content(line(state.problem or " · ".join(view.exploration.notes if len(view.results) else ())))
         if notes != self._notes.content:
             self._notes.update(notes)
             self._notes.display = bool(notes)

@@ -17,9 +17,9 @@ from tui.app.panes.dendrogram import Dendrogram
 from tui.app.panes.documents import DocumentList
 from tui.app.panes.facets import FacetList
 from tui.app.panes.grid import MapGrid
-from tui.app.panes.pane import Rows
 from tui.app.panes.preview import Preview
 from tui.app.panes.query import QueryBox
+from tui.app.panes.rows import Rows
 from tui.app.panes.similar import SimilarList
 from tui.app.panes.sphere import Sphere
 from tui.app.panes.timeline import TimelinePane

@@ -10,7 +10,7 @@ from repository.progress import SILENT
 from search.exploration import explore
 from tests.repository.filling import put
 from tests.web_server import Answer, Server, page
-from tui.app.control import finder
+from tui.app.control import grouper
 from tui.app.messages import Reopen
 from tui.app.state.jobs import Jobs
 
@@ -49,7 +49,7 @@ async def test_a_correction_is_said_and_partial_matches_show_what_they_lack_unti
 async def test_the_list_shows_before_the_groups_are_made(using, monkeypatch):
     listed = threading.Event()
     async with using() as user:
-        monkeypatch.setattr(finder, "explore", lambda *arguments: listed.wait(60) and explore(*arguments))
+        monkeypatch.setattr(grouper, "explore", lambda *arguments: listed.wait(60) and explore(*arguments))
         await user.pilot.press("slash", *"queen", "enter", "3")
         async with asyncio.timeout(60):
             while user.view.request.typing or "The metal" in user.text() or user.view.request.query != "queen":

@@ -8,6 +8,7 @@ from search.options import Options
 from tui.app import messages
 from tui.app.control.cutter import Cutter
 from tui.app.control.finder import Finder
+from tui.app.control.grouper import Grouper
 from tui.app.control.marking import change_marks
 from tui.app.control.reloader import Reloader
 from tui.app.state.jobs import Job, Jobs
@@ -34,8 +35,9 @@ class Controller:
         self._redraw: Callable[[], None] = lambda: None
         self._perform: Callable[[messages.Effect], None] = lambda _: None
         self._cutter = Cutter(state, self._changed)
-        self._finder = Finder(state, self._changed, self._cutter)
-        self._reloader: Reloader = Reloader(state, self._changed, self._finder)
+        self._grouper = Grouper(state, self._changed, self._cutter)
+        self._finder = Finder(state, self._changed, self._grouper)
+        self._reloader: Reloader = Reloader(state, self._changed, self._finder, self._grouper)
 
     def attach(self, redraw: Callable[[], None], perform: Callable[[messages.Effect], None]) -> None:
         """Connects the screen, which draws the state and performs the messages that need a terminal."""
@@ -89,9 +91,9 @@ class Controller:
     def _ban(self, words: tuple[str, ...]) -> None:
         state, before = self.state, self.state.options.ignore
         state.undo.append(
-            ("the change of banned words", lambda: self._finder.regroup(replace(state.options, ignore=before)))
+            ("the change of banned words", lambda: self._grouper.regroup(replace(state.options, ignore=before)))
         )
-        self._finder.regroup(replace(state.options, ignore=words))
+        self._grouper.regroup(replace(state.options, ignore=words))
 
     def _changed(self) -> None:
         state = self.state

@@ -42,8 +42,7 @@ class Cutter:
                 view.alpha = alpha
                 self._recut(view)
             case messages.Sort(order):
-                view.order = order
-                view.select_first()
+                view.sort(order)
             case messages.Correct(correction):
                 self._correct(view, correction)
 

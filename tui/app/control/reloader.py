@@ -8,6 +8,7 @@ from repository.progress import Progress
 from repository.store.marks import Mark
 from tui.app import messages, saved
 from tui.app.control.finder import Finder
+from tui.app.control.grouper import Grouper
 from tui.app.state.library import Target
 from tui.app.state.snapshots import Snapshot, restore, snapshot_of
 from tui.app.state.state import State
@@ -15,8 +16,8 @@ from tui.app.state.view import View
 
 
 class Reloader:
-    def __init__(self, state: State, changed: Callable[[], None], finder: Finder) -> None:
-        self._state, self._changed, self._finder = state, changed, finder
+    def __init__(self, state: State, changed: Callable[[], None], finder: Finder, grouper: Grouper) -> None:
+        self._state, self._changed, self._finder, self._grouper = state, changed, finder, grouper
 
     def handle(self, message: messages.Reloading) -> None:
         state = self._state
@@ -58,7 +59,7 @@ class Reloader:
             trail, state.revision, state.marks = found
             request = trail[0].request
             state.target, state.typed, state.exact, state.is_stale = request.target, request.query, request.exact, False
-            self._finder.show(trail)
+            self._grouper.show(trail)
 
         state.jobs.start("group", work, done, title=title)
 
@@ -89,6 +90,13 @@ class Reloader:
         if "upkeep" in state.jobs.running:
             raise AlphacutError("A collection is already being changed. Wait for that, or stop it with Escape.")
 
+        def change(progress: Progress) -> object:
+            from tui.commands.upkeep import after_change
+
+            changes = work(progress)
+            after_change(target.name, progress)
+            return changes
+
         def done(changes: object) -> None:
             if changes is not None:
                 state.jobs.tell(f"{target.name}: {changes}")
@@ -97,4 +105,4 @@ class Reloader:
             state.updated = None
             self._changed()
 
-        state.jobs.start("upkeep", work, done, title=title)
+        state.jobs.start("upkeep", change, done, title=title)

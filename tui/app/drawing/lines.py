@@ -19,6 +19,13 @@ def shortened(text: str, width: int) -> str:
     return f"{set_cell_size(text, width - 1)}…" if width > 0 else ""
 
 
+def short_name(label: str, width: int) -> str:
+    """Shortens a group's name. One of several phrases loses its last ones whole."""
+    while cell_len(label) > width and ", " in label:
+        label = label.rpartition(", ")[0]
+    return shortened(label, width)
+
+
 def wrapped(text: str, width: int, max_lines: int) -> list[str]:
     """The first lines of a text that has no line breaks, with an ellipsis if it goes on."""
     starts = list(islice(line_starts(text, max(1, width)), max(0, max_lines)))

@@ -13,7 +13,7 @@ from search.query.result_set import ResultSet
 from tui.app.drawing.branches import Leaf, leaves, levels_in
 from tui.app.drawing.lines import Piece, fitted
 from tui.app.messages import SelectNode, SetAlpha
-from tui.app.panes.pane import Rows
+from tui.app.panes.rows import Rows
 from tui.app.state.nodes import TreeNode
 from tui.plain import line
 

@@ -5,12 +5,13 @@ from textual.strip import Strip
 from repository.documents import Entry
 from search.people import byline
 from search.query.snippets import Snippet
-from tui.app.drawing.lines import Piece, fitted, marked, shortened
+from tui.app.drawing.lines import Piece, fitted, marked, short_name, shortened
 from tui.app.drawing.palette import Palette
 from tui.app.drawing.wrapping import line_starts
+from tui.app.state.conversation import Conversation
 from tui.app.state.nodes import BRIDGES
 from tui.app.state.state import State
-from tui.app.state.view import Conversation, View
+from tui.app.state.view import View
 from tui.plain import line, plain
 
 _MIN_NAME_COLUMNS = 12  # with less for each, a group is shown by its mark alone
@@ -35,7 +36,7 @@ def other_groups(view: View, document: int, room: int, palette: Palette) -> list
         colour, name = view.colours[group.key], ""
         if number < len(named):
             share = f" {degree:.2f}" if view.node.key == BRIDGES and room > 3 * _MIN_NAME_COLUMNS else ""
-            name = f" {shortened(line(group.label), (room - 5 * bool(own)) // len(named) - 3 - len(share))}{share}"
+            name = f" {short_name(line(group.label), (room - 5 * bool(own)) // len(named) - 3 - len(share))}{share}"
         pieces.append((f" {palette.mark(colour)}{name}", palette.group(colour)))
     return pieces
 

@@ -15,7 +15,7 @@ from tui.app.drawing.lines import Piece, bar, fitted, width_of, wrapped
 from tui.app.messages import Back, Focus, Post, SelectDocument
 from tui.app.panes.document_rows import marks_of, other_groups, snippet_lines, thread_line
 from tui.app.panes.listing import Listing, families, listing
-from tui.app.panes.pane import Rows
+from tui.app.panes.rows import Rows
 from tui.app.panes.sentences import Sentences
 from tui.app.state.state import State
 from tui.app.state.view import View

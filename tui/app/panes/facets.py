@@ -15,7 +15,7 @@ from search.facets import Facet, FacetValue, facet_names
 from search.people import display_name, is_people_field
 from tui.app.drawing.lines import Piece, bar, fitted
 from tui.app.messages import NarrowToValue, SetDisplay
-from tui.app.panes.pane import Rows
+from tui.app.panes.rows import Rows
 from tui.app.state.nodes import ALL, TreeNode
 from tui.plain import line
 

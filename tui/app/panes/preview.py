@@ -13,8 +13,9 @@ from tui.app.originals import Position
 from tui.app.panes.pane import Pane
 from tui.app.panes.preview_head import PreviewHead
 from tui.app.panes.preview_text import PreviewText, Typesetter, fetched_page, has_page
+from tui.app.state.conversation import Conversation
 from tui.app.state.state import State
-from tui.app.state.view import Conversation, View
+from tui.app.state.view import View
 
 _PAUSE = 0.25  # seconds on a document before slow work starts, so that skimming a list starts none
 _BLINK = 0.1  # seconds for which the last text may stay, so that the pane does not flicker

@@ -8,7 +8,7 @@ from textual.strip import Strip
 from repository.documents import Entry
 from search.groups import Group
 from search.people import byline
-from tui.app.drawing.lines import Piece, fitted, wrapped
+from tui.app.drawing.lines import Piece, fitted, short_name, wrapped
 from tui.app.drawing.palette import Palette
 from tui.app.drawing.plain_text import time_of
 from tui.app.state.state import State
@@ -52,7 +52,7 @@ class PreviewHead:
             date = f" {line(entry.date)}" * bool(entry.date and not authors)
             strips.append(fitted([(_where(entry, width - len(date)), palette.quiet)], width, [(date, palette.quiet)]))
         if self._state.reading.exploration.groups:
-            strips.append(fitted(self._why(palette), width))
+            strips.append(fitted(self._why(width, palette), width))
         if mark := self._state.marks.get(entry.uid):
             text = line(" ".join([*(f"#{tag}" for tag in mark.tags), f"✎ {mark.note}" * bool(mark.note)]))
             lines = wrapped(text, width, _MAX_NOTE_LINES if is_roomy else 1)
@@ -65,14 +65,14 @@ class PreviewHead:
             strips.append(fitted([(author, palette.strong)], width, [(f" {when}", palette.quiet)]))
         return strips
 
-    def _why(self, palette: Palette) -> list[Piece]:
+    def _why(self, width: int, palette: Palette) -> list[Piece]:
         view, group = self._state.reading, self._group
         if group is None:
             return [("An outlier: it is near no group.", palette.quiet)]
         colour, degree = view.colours[group.key], group.memberships[group.members == view.document][0]
         shared: list[Piece] = [(" shares ", palette.quiet), (line(", ".join(self._reasons)), None)]
         return [
-            (f"{palette.mark(colour)} {line(group.label)} {degree:.2f}", palette.group(colour)),
+            (f"{palette.mark(colour)} {short_name(line(group.label), width // 2)} {degree:.2f}", palette.group(colour)),
             *shared * bool(self._reasons),
         ]
 

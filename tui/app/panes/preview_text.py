@@ -12,8 +12,9 @@ from tui.app.drawing.palette import Palette
 from tui.app.drawing.plain_text import conversation_layout, plain_layout
 from tui.app.drawing.rich_text import markup_size, rendered_layout
 from tui.app.drawing.text_layout import TextLayout
+from tui.app.state.conversation import Conversation
 from tui.app.state.library import Target
-from tui.app.state.view import Conversation, View
+from tui.app.state.view import View
 
 _QUICK_CHARACTERS = 15_000  # of markup that renders at once; a longer document shows as plain text meanwhile
 _CANDIDATE_HITS = 200  # on each side of where the snippet's hit is expected

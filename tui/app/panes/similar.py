@@ -13,7 +13,7 @@ from search.query.filters import filter_text
 from tui.app.actions.reading import more_like_this
 from tui.app.drawing.lines import Piece, fitted, shortened
 from tui.app.messages import SelectDocument
-from tui.app.panes.pane import Rows
+from tui.app.panes.rows import Rows
 from tui.app.state.library import Request
 from tui.plain import line
 

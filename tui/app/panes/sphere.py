@@ -67,7 +67,8 @@ class Sphere(Pane):
         parent = layer[0].parent if layer else None
         depth = len(parent.group.lineage) + 1 if parent and parent.group else 1
         self.entitle(
-            f"Sphere · layer {depth}: {parent.label}" if parent else "Sphere", self._zoom_note or "f who · w when"
+            f"Sphere · layer {depth}: {parent.label}" if parent else "Sphere",
+            self._zoom_note or "f who · w when" * bool(layer),
         )
         if self.camera == self._goal:  # else the next frame of the turn draws it, after the other panes have answered
             self.redraw_for(view.cut, view.node, view.document, self.camera, self._coloured)

@@ -12,7 +12,7 @@ from search.facets import Facet, facet_names
 from search.query.result_reader import ResultReader
 from tui.app.drawing.canvas import Canvas
 from tui.app.drawing.globe import Camera, Labels
-from tui.app.drawing.lines import shortened
+from tui.app.drawing.lines import short_name, shortened
 from tui.app.drawing.palette import Palette
 from tui.app.panes.facets import shown_value
 from tui.app.state.nodes import ALL, TreeNode
@@ -129,7 +129,7 @@ class SpherePicture:
                 break
             if not is_bright and (is_cramped or (depths[at] < 0 and at >= len(self.layer))):
                 continue
-            text = _short_name(line(node.label), max(20, canvas.width // (2 if node is view.node else 3)))
+            text = short_name(line(node.label), max(20, canvas.width // (2 if node is view.node else 3)))
             text = text if palette.hues else f"{palette.mark(colour)} {text}"
             style = palette.group(colour) + palette.strong if is_bright else palette.far(colour)
             if self.colouring.legend:  # the colours stand for something else
@@ -139,10 +139,3 @@ class SpherePicture:
             if spot := room.place(xs[at], ys[at], cell_len(text)):
                 canvas.text(*spot, text, style)
                 self.labels.append((*spot, cell_len(text), node))
-
-
-def _short_name(label: str, width: int) -> str:
-    """A name of several phrases loses its last ones whole."""
-    while cell_len(label) > width and ", " in label:
-        label = label.rpartition(", ")[0]
-    return shortened(label, width)

@@ -4,7 +4,7 @@ from textual.strip import Strip
 
 from tui.app.drawing.lines import fitted, wrapped
 from tui.app.messages import SelectNode
-from tui.app.panes.pane import Rows
+from tui.app.panes.rows import Rows
 from tui.app.panes.sentences import Sentences
 from tui.app.state.nodes import TreeNode
 from tui.plain import line

@@ -12,7 +12,7 @@ from search.options import Method
 from tui.app.drawing.branches import leaves, levels_in
 from tui.app.drawing.lines import Piece, fitted
 from tui.app.messages import CloseNode, OpenNode, SelectNode, ToggleMark
-from tui.app.panes.pane import Rows
+from tui.app.panes.rows import Rows
 from tui.app.state.nodes import ALL, BRIDGES, CLASSES, OUTLIERS, TreeNode
 from tui.app.state.state import State
 from tui.plain import line

@@ -12,11 +12,12 @@ from search.exploration import Exploration
 from search.options import Method, Options
 from search.query.result_reader import ResultReader
 from search.query.result_set import ResultSet, results_of_documents
+from tui.app.state.conversation import Conversation
 from tui.app.state.display import READING, Display, PaneName
 from tui.app.state.jobs import Jobs
 from tui.app.state.library import Library, Request, Target
 from tui.app.state.nodes import ALL, cut_of
-from tui.app.state.view import Conversation, View
+from tui.app.state.view import View
 from tui.settings import Settings
 
 

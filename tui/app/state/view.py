@@ -11,7 +11,7 @@ from search.corrections import Correction
 from search.exploration import Exploration
 from search.facets import Facet
 from search.query.result_set import ResultSet
-from search.threads import ThreadItem, thread_keys
+from search.threads import thread_keys
 from tui.app.state.library import Request
 from tui.app.state.nodes import ALL, OUTLIERS, Cut, TreeNode, strongest
 from tui.plain import line
@@ -130,6 +130,10 @@ class View:
             self.select_first()
         self.picked = node
 
+    def sort(self, order: Order) -> None:
+        self.order = order
+        self.select_first()
+
     def select_first(self) -> None:
         """Selects the document at the top of the list."""
         self.document = int(self.sorted_members()[0]) if len(self.node.members) else None
@@ -188,12 +192,3 @@ class View:
             if node.group and node.key in self.opened:
                 first = self.colours[node.key] + 1
                 self.colours.update((child.key, first + n) for n, child in enumerate(self.cut.children(node)))
-
-
-class Conversation(View):
-    """The messages of one thread in order, each followed by its attachments. They are not grouped."""
-
-    def __init__(self, cut: Cut, request: Request, items: list[ThreadItem]) -> None:
-        super().__init__(cut, request)
-        self.items = items
-        self.messages = [index for index, item in enumerate(items) if not item.is_attachment]
