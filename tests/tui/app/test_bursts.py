@@ -31,8 +31,9 @@ async def test_text_typed_ahead_of_a_box_goes_into_it(using):
 async def test_no_burst_ends_the_app(using, seed, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("search.web.ENGINES", {})
-    # These leave the app, or read whatever folder the keys happen to spell.
-    for name in ("leave", "open_original", "edit_original", "add"):
+    (tmp_path / "few").mkdir()
+    monkeypatch.setattr("tui.app.actions.asking.typed_path", lambda _: tmp_path / "few")  # not what the keys spell
+    for name in ("leave", "open_original", "edit_original"):  # these leave the app
         monkeypatch.setitem(BY_NAME, name, BY_NAME["groups"])
     chance = random.Random(seed)
     keys = [key for action in BY_NAME.values() for key in action.keys.split(",") if key != "ctrl+q"]
