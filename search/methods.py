@@ -83,7 +83,7 @@ def _by_alpha_cut(space: Space, options: Options, count: int | None) -> Partitio
         alpha = alpha_for(hierarchy, count)
     else:
         max_groups = _MAX_IN_CUT if len(labels) <= _OVERVIEW else _MAX_IN_OVERVIEW
-        alpha = choose_alpha(hierarchy, labels[:size], space.likeness(), max_groups)
+        alpha = choose_alpha(hierarchy, labels[:size], space.likeness(walks.far), max_groups)
 
     # Outliers are placed as if they were one more group.
     grouped = np.column_stack((summed(memberships, hierarchy.cut(alpha)) * (labels >= 0)[:, None], labels < 0))
@@ -115,7 +115,7 @@ def _most_valid(space: Space, tried: list[np.ndarray]) -> int:
     """Which of some labellings of the sample agrees best with the likeness of its rows."""
     if len(tried) == 1:
         return 0
-    likeness = space.likeness()
+    likeness = space.likeness(space.neighbourhoods.near)
     return int(np.argmax([hubert_gamma(likeness, labels) for labels in tried]))
 
 

@@ -44,10 +44,10 @@ class NumberSpace(Space):
         neighbours = max(2, min(_NEIGHBOURS, self.duplicates.sampled // 4))
         return neighbourhoods(closeness(self._sampled_points, neighbours), neighbours)
 
-    def likeness(self) -> np.ndarray:
+    def likeness(self, profiles: np.ndarray) -> np.ndarray:
         """Neighbourhoods alone would favour many small patches, and positions alone two halves."""
         spread = np.sqrt((self._sampled_points**2).sum(axis=1).mean()) or 1
-        return np.hstack((self._sampled_points / spread, self.neighbourhoods.near))
+        return np.hstack((self._sampled_points / spread, profiles))
 
     def points(self, groups: int) -> np.ndarray:
         return self._points

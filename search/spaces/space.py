@@ -62,9 +62,9 @@ class Space(ABC):
     def _neighbourhoods(self) -> Neighbourhoods:
         """The random walks among the sampled rows."""
 
-    @abstractmethod
-    def likeness(self) -> np.ndarray:
-        """The sample as rows whose inner products a good partition agrees with."""
+    def likeness(self, profiles: np.ndarray) -> np.ndarray:
+        """The sample as rows whose inner products a good partition agrees with, given where its walks end."""
+        return profiles
 
     @abstractmethod
     def points(self, groups: int) -> np.ndarray:

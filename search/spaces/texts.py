@@ -22,8 +22,10 @@ _FEW = 12  # so few documents may be grouped though they share no word
 _AXES, _MAX_AXES = 16, 64
 _OWN_SHARE = 0.25  # of a point's place; the rest is its neighbours'
 _PASSAGES = 4
-_NEIGHBOURS_BY_DOCUMENTS = {10: 8, 40: 10, 100: 12, 400: 16, 1000: 16, SAMPLE: 36}  # interpolated
-_WITH_TOPICS = 0.8  # of those: each link is then surer, and fewer of them give finer groups
+_NEIGHBOURS_BY_DOCUMENTS = (10, 40, 100, 400, 1000, SAMPLE), (8, 10, 12, 16, 16, 36)  # points of a line
+# Long texts, and topics, make each link surer. Only a share of the neighbours is then needed, which gives finer groups.
+_SHARE_BY_WORDS = (300, 1500), (1, 0.5)
+_SHARE_WITH_TOPICS = 0.8
 
 
 class TextSpace(Space):
@@ -82,12 +84,10 @@ class TextSpace(Space):
         return vectors
 
     def _neighbourhoods(self) -> Neighbourhoods:
-        count = np.interp(self.duplicates.sampled, *zip(*_NEIGHBOURS_BY_DOCUMENTS.items(), strict=True))
-        count *= _WITH_TOPICS if self.describer.background.term_vectors.size else 1
+        count = np.interp(self.duplicates.sampled, *_NEIGHBOURS_BY_DOCUMENTS)
+        share = np.interp(np.median(np.diff(self.describer.words.bounds)), *_SHARE_BY_WORDS)
+        count *= min(share, _SHARE_WITH_TOPICS) if self.describer.background.term_vectors.size else share
         return neighbourhoods(inner_products(self.sample), round(count))
-
-    def likeness(self) -> np.ndarray:
-        return self.neighbourhoods.far
 
     def points(self, groups: int) -> np.ndarray:
         width = max(_AXES, min(groups, _MAX_AXES))
