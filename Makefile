@@ -19,13 +19,15 @@ lint: $(VENV)/.lint extras
 
 extras: $(VENV)/.extras
 
-# DATA is the folder of public data sets that docs/benchmarks.md describes.
+# DATA is the folder of public data sets that docs/benchmarks.md describes. ARGS may name folders of real files.
 bench: $(VENV)/.bench extras
-	$(BIN)/python -m benchmarks --data $(or $(DATA),$(error Name the data folder: make bench DATA=FOLDER))
+	$(BIN)/python -m benchmarks --data $(or $(DATA),$(error Name the data folder: make bench DATA=FOLDER)) $(ARGS)
 
+# The screenshot shows Python's manual, as Debian's python3.11-doc has it.
+MANUAL ?= /usr/share/doc/python3.11/html
 docs: $(VENV)/.app
 	$(BIN)/python -m docs.reference
-	$(BIN)/python -m docs.screenshot
+	$(BIN)/python -m docs.screenshot $(MANUAL)
 
 # Needs uv.
 lock:

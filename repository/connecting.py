@@ -1,4 +1,4 @@
-"""Ties a collection to an index: a new one, one that another machine created, or one of the user's own."""
+"""Ties a collection to an OpenSearch index: a new one, a shared one, or one of the user's own."""
 
 import platform
 import re
