@@ -11,7 +11,7 @@ from repository.progress import SILENT, Progress
 from search.exploration import Exploration
 from search.groups import Group, Sentence
 from search.query.result_reader import ResultReader
-from search.threads import thread_keys
+from search.query.threads import thread_keys
 
 
 class Selection(Exploration):

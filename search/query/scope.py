@@ -12,7 +12,7 @@ from search.query.clauses import any_of
 from search.query.expansion import more_like
 from search.query.identifiers import find_entry
 from search.query.parser import Scope
-from search.threads import thread_of
+from search.query.threads import thread_of
 
 _ALWAYS_FIELDS = ("author", "to", "tag", "thread", "like")
 _DOCUMENTS_READ = 10  # to see whether any writes a text letter for letter

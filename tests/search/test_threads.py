@@ -9,7 +9,7 @@ from repository.errors import AlphacutError
 from search.query.lookup import look_up
 from search.query.result_reader import ResultReader
 from search.query.result_set import results_of_documents
-from search.threads import conversation, thread_keys
+from search.query.threads import conversation, thread_keys
 from tests.repository.filling import put
 from tests.search.mailbox import CONVERSATION, MESSAGES
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from search.exploration import Exploration
-from search.threads import conversation
+from search.query.threads import conversation
 from tui.app.state.nodes import cut_of
 from tui.app.state.view import View
 

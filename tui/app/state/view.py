@@ -11,7 +11,7 @@ from search.corrections import Correction
 from search.exploration import Exploration
 from search.facets import Facet
 from search.query.result_set import ResultSet
-from search.threads import thread_keys
+from search.query.threads import thread_keys
 from tui.app.state.library import Request
 from tui.app.state.nodes import ALL, OUTLIERS, Cut, TreeNode, strongest
 from tui.plain import line
