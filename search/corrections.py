@@ -63,7 +63,10 @@ class CorrectedExploration(Exploration):
         return CorrectedExploration(self, self.corrections, alpha) if self.steps else self
 
     def children(self, group: Group, progress: Progress = SILENT) -> tuple[Group, ...]:
-        return _corrected_siblings(super().children(group, progress), self.corrections)
+        # The split is of the group as it was found, and so may name documents that have been moved out of it.
+        children = [child for child in super().children(group, progress) if len(child.members)]
+        children = [replace(each, typical=tuple(at for at in each.typical if at in each.members)) for each in children]
+        return _corrected_siblings(children, self.corrections)
 
     @cached_property
     def dendrogram(self) -> Branch | Group | None:

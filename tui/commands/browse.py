@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from repository.errors import UsageError
+from tui import DEFAULT_COLLECTION
 from tui.commands.choices import Choices, with_choices
-from tui.commands.console import DEFAULT_COLLECTION, progress_bars, say
+from tui.commands.console import progress_bars, say
 
 if TYPE_CHECKING:
     from search.query.result_set import ResultSet

@@ -13,7 +13,6 @@ from tui.plain import plain
 if TYPE_CHECKING:
     import rich.progress
 
-DEFAULT_COLLECTION = "default"
 CollectionName = Annotated[str, typer.Option("--collection", "-c", metavar="NAME", help="The collection to use.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

@@ -7,7 +7,8 @@ import typer
 
 from repository.errors import UsageError
 from repository.sources.crawl.plan import DEFAULT_DELAY, DEFAULT_DEPTH, DEFAULT_PAGES, CrawlScope, Plan
-from tui.commands.console import DEFAULT_COLLECTION, CollectionName, progress_bars, say
+from tui import DEFAULT_COLLECTION
+from tui.commands.console import CollectionName, progress_bars, say
 from tui.commands.upkeep import after_change
 
 commands = typer.Typer()

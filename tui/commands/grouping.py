@@ -11,9 +11,10 @@ import typer
 
 from repository.errors import UsageError
 from search.options import limit_of
+from tui import DEFAULT_COLLECTION
 from tui.commands.browse import open_results
 from tui.commands.choices import Choices, with_choices
-from tui.commands.console import DEFAULT_COLLECTION, AsJson, CollectionName, progress_bars
+from tui.commands.console import AsJson, CollectionName, progress_bars
 from tui.commands.printing import show, show_list, show_locations
 
 commands = typer.Typer()

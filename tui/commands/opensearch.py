@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from tui.commands.console import DEFAULT_COLLECTION, CollectionName, progress_bars, say
+from tui import DEFAULT_COLLECTION
+from tui.commands.console import CollectionName, progress_bars, say
 
 commands = typer.Typer()
 

@@ -8,7 +8,8 @@ import typer
 
 from repository.documents import PAGE_BREAK, Document
 from repository.fields import DECLARED
-from tui.commands.console import DEFAULT_COLLECTION, AsJson, CollectionName, progress_bars
+from tui import DEFAULT_COLLECTION
+from tui.commands.console import AsJson, CollectionName, progress_bars
 from tui.commands.printing import print_json
 from tui.plain import line, plain
 

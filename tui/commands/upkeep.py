@@ -11,7 +11,8 @@ import typer
 from repository.counting import counted
 from repository.errors import AlphacutError
 from repository.progress import Progress
-from tui.commands.console import DEFAULT_COLLECTION, AsJson, CollectionName, progress_bars, say
+from tui import DEFAULT_COLLECTION
+from tui.commands.console import AsJson, CollectionName, progress_bars, say
 from tui.plain import plain
 
 if TYPE_CHECKING:

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from search.options import limit_of
+from tui import DEFAULT_COLLECTION
 from tui.commands.choices import Choices, with_choices
-from tui.commands.console import DEFAULT_COLLECTION, AsJson, CollectionName, progress_bars
+from tui.commands.console import AsJson, CollectionName, progress_bars
 from tui.commands.printing import show
 
 commands = typer.Typer()

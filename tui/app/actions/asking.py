@@ -6,11 +6,11 @@ from dataclasses import replace
 from repository import catalog
 from repository.errors import AlphacutError
 from repository.progress import Progress
+from tui import DEFAULT_COLLECTION
 from tui.app.dialogs import Ask, Choose, typed_path
 from tui.app.messages import ChangeCollection, Fetch, Message, Prompt, Refresh, Search, UseTarget
 from tui.app.state.library import Target
 from tui.app.state.state import State
-from tui.commands.console import DEFAULT_COLLECTION
 
 _GROWTH = 4
 

@@ -9,7 +9,7 @@ from tui.app import messages
 from tui.app.control.cutter import Cutter
 from tui.app.control.finder import Finder
 from tui.app.control.grouper import Grouper
-from tui.app.control.marking import change_marks
+from tui.app.control.marking import MarkChange
 from tui.app.control.reloader import Reloader
 from tui.app.state.jobs import Job, Jobs
 from tui.app.state.library import Library, Target
@@ -72,7 +72,7 @@ class Controller:
             case messages.BanWords(words):
                 self._ban(words)
             case messages.ChangeMarks():
-                change_marks(state, message, self._changed)
+                MarkChange(state, message, self._changed).start()
             case messages.Undo():
                 if not state.undo:
                     raise AlphacutError("There is nothing to undo.")

@@ -90,13 +90,6 @@ class Reloader:
         if "upkeep" in state.jobs.running:
             raise AlphacutError("A collection is already being changed. Wait for that, or stop it with Escape.")
 
-        def change(progress: Progress) -> object:
-            from tui.commands.upkeep import after_change
-
-            changes = work(progress)
-            after_change(target.name, progress)
-            return changes
-
         def done(changes: object) -> None:
             if changes is not None:
                 state.jobs.tell(f"{target.name}: {changes}")
@@ -105,4 +98,4 @@ class Reloader:
             state.updated = None
             self._changed()
 
-        state.jobs.start("upkeep", change, done, title=title)
+        state.jobs.start("upkeep", work, done, title=title)
