@@ -78,14 +78,15 @@ def beside_recoll(work: str, folder: Path, scratch: Path, target: float) -> Gene
         settings.mkdir()
         (settings / "recoll.conf").write_text(f'topdirs = "{folder}"\nskippedPaths =\nnoaspell = 1\n')
         yield speed_ratio(f"add, {work}", seconds, "Recoll", run("recollindex", "-c", settings)[0], target)
-        ours = statistics.median(run(ALPHACUT, "update", home=home)[0] for _ in range(5))
-        theirs = statistics.median(run("recollindex", "-c", settings)[0] for _ in range(5))
-        yield time_ratio(f"update, nothing changed, {work}", ours, "Recoll", theirs, 2)
     return seconds
 
 
 def beside_peers(work: str, folder: Path, scratch: Path, target: float) -> Iterator[Row]:
     seconds = yield from beside_recoll(work, folder, scratch, target)
+    if shutil.which("recollindex"):
+        ours = statistics.median(run(ALPHACUT, "update", home=scratch / "home")[0] for _ in range(5))
+        theirs = statistics.median(run("recollindex", "-c", scratch / "recoll")[0] for _ in range(5))
+        yield time_ratio(f"update, nothing changed, {work}", ours, "Recoll", theirs, 2)
     theirs = timed(lambda: stock_whoosh(folder, scratch / "whoosh"))
     yield Row(
         f"add, {work}", duration(seconds), f"stock Whoosh {duration(theirs)}", f"{theirs / seconds:.1f}× its speed"

@@ -130,6 +130,7 @@ def _with_source_and_date(document: Document, task: Task) -> Document:
     if not document.id.startswith(task.file.path):
         return replace(document, source=task.file.path)
     day = document.date
-    with suppress(ValueError, OverflowError, OSError):
-        day = day or date.fromtimestamp(task.file.mtime_ns / 1e9).isoformat()
+    if not day and document.type != "pdf":  # the time of a PDF is only that of its download
+        with suppress(ValueError, OverflowError, OSError):
+            day = date.fromtimestamp(task.file.mtime_ns / 1e9).isoformat()
     return replace(document, source=task.source, date=day)

@@ -13,6 +13,7 @@ from repository.catalog import writing
 from repository.errors import AlphacutError, UsageError
 from repository.progress import SILENT
 from tests.repository.filling import Heard, found
+from tests.repository.readers.samples import pdf
 
 
 @pytest.fixture
@@ -240,6 +241,8 @@ def test_rebuild_needs_only_the_store(folder):
 
 
 def test_a_file_is_dated_by_its_time_unless_it_says_otherwise(folder):
-    os.utime(folder / "fern.txt", (0, 1_000_000_000))
+    (folder / "undated.pdf").write_bytes(pdf([(10, "A paper, whose time is that of its download")]))
+    for name in ("fern.txt", "undated.pdf"):
+        os.utime(folder / name, (0, 1_000_000_000))
     add(folder)
     assert found("date:2001-09") == [str(folder / "fern.txt")]
