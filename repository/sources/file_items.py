@@ -21,6 +21,8 @@ from repository.store.manifest import Item
 
 _BATCH_CHARACTERS, _BATCH_DOCUMENTS, _BATCH_SECONDS = 1_000_000, 5000, 2
 HUGE_CHARACTERS = 8 * _BATCH_CHARACTERS
+_DATED_BY_FILE_TIME = ("text", "markdown", "rst", "html", "email", "picture")
+"""When they state no date. The time of an undated PDF or office file is only that of its copying."""
 
 
 class Task(NamedTuple):
@@ -130,7 +132,7 @@ def _with_source_and_date(document: Document, task: Task) -> Document:
     if not document.id.startswith(task.file.path):
         return replace(document, source=task.file.path)
     day = document.date
-    if not day and document.type != "pdf":  # the time of a PDF is only that of its download
+    if not day and document.type in _DATED_BY_FILE_TIME:
         with suppress(ValueError, OverflowError, OSError):
             day = date.fromtimestamp(task.file.mtime_ns / 1e9).isoformat()
     return replace(document, source=task.source, date=day)

@@ -26,6 +26,8 @@ _TICK = 0.25
 
 
 class CrawlRun:
+    """All the state is on one thread. Only fetching and parsing happen elsewhere, in a FetchPool."""
+
     def __init__(self, frontier: Frontier, plan: Plan, elsewhere: Collection[str], progress: Progress) -> None:
         self._frontier, self._plan, self._progress = frontier, plan, progress
         self._schedule = Schedule(plan.delay)
