@@ -14,7 +14,7 @@ MIN_POINTS_FOR_OUTLIERS = 6  # fewer points are all cores of their own
 _MIN_POINTS_FOR_TRIPLES = 12  # fewer have cores of two
 _MIN_CORE_SIZE = 3
 _CORE_SIZE_PER_ROOT = 1 / 3  # of the number of points
-_MAX_CORES = 60  # among many points, small tight cores would use up the groups and leave the rest as one
+_MAX_CORES = 90  # among many points, small tight cores would use up the groups and leave the rest as one
 _MIN_AFFINITY = 0.35  # a point that is less related to every core that it could join is an outlier
 
 
@@ -49,14 +49,20 @@ def build_hierarchy(
     return Hierarchy(closure, cores.joins), _assign(cores, profiles, outliers), cores.members.any(axis=1)
 
 
-def choose_alpha(hierarchy: Hierarchy, labels: np.ndarray, likeness: np.ndarray, max_groups: int) -> float:
-    """The α whose cut, of 2 to `max_groups` groups, correlates best with the inner products of `likeness`, (n, d)."""
+def choose_alpha(
+    hierarchy: Hierarchy, labels: np.ndarray, likeness: np.ndarray, max_groups: int, tolerance: float = 0
+) -> float:
+    """The α whose cut, of 2 to `max_groups` groups, correlates best with the inner products of `likeness`, (n, d).
+
+    With a `tolerance`, it is the finest cut whose score is within that share of the best.
+    """
     alphas = hierarchy.alphas
     if len(alphas) == 1:
         return float(alphas[0])
     cuts = np.array([hierarchy.cut(alpha) for alpha in alphas[1:]])
     allowed = max(np.count_nonzero(cuts[:, -1] < max_groups), 1)
-    return float(alphas[1 + hubert_gamma(likeness, labels, cuts[:allowed]).argmax()])
+    scores = hubert_gamma(likeness, labels, cuts[:allowed])
+    return float(alphas[1 + np.flatnonzero(scores >= scores.max() - tolerance * abs(scores.max()))[-1]])
 
 
 def alpha_for(hierarchy: Hierarchy, groups: int) -> float:
