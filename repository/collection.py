@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # it loads NumPy, which upkeep often does without
 
 
 CACHE = "cache"
+VECTORS = "vectors.sqlite"
 REMOVED = Document("", "", "")
 
 
@@ -37,6 +38,10 @@ class Collection(Protocol):
     """Safe to call from any thread. Raises CollectionGone once the collection has been deleted."""
 
     name: str
+
+    @property
+    def folder(self) -> Path:
+        """Where this machine keeps the collection's files."""
 
     @property
     def cache(self) -> Path:

@@ -12,9 +12,9 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def sole_writer(folder: Path, progress: Progress) -> Iterator[None]:
-    """Waits for the turn to change the collection, and says so."""
-    lock = _lock(folder, "write")
+def sole_writer(folder: Path, progress: Progress, purpose: str = "write") -> Iterator[None]:
+    """Waits for the turn to change the collection, and says so. Each purpose has a lock of its own."""
+    lock = _lock(folder, purpose)
     try:
         if not _taken(lock, 0):
             progress.say(f"Waiting for another alphacut that is changing the collection {folder.name}.")
@@ -26,9 +26,9 @@ def sole_writer(folder: Path, progress: Progress) -> Iterator[None]:
 
 
 @contextmanager
-def writer_if_free(folder: Path) -> Iterator[bool]:
+def writer_if_free(folder: Path, purpose: str = "write") -> Iterator[bool]:
     """Gives whether this process now has the turn to change the collection."""
-    lock = _lock(folder, "write")
+    lock = _lock(folder, purpose)
     try:
         yield _taken(lock, 0)
     finally:

@@ -15,7 +15,7 @@ from repository.errors import AlphacutError, UsageError
 from tui.commands.console import say
 
 # Each module has a Typer named `commands`, and imports what is slow to load inside its functions.
-_FAMILIES = ("browse", "grouping", "show", "marks", "upkeep", "crawl", "web", "opensearch")
+_FAMILIES = ("browse", "grouping", "show", "marks", "upkeep", "embed", "crawl", "web", "opensearch")
 
 
 class _Commands(TyperGroup):

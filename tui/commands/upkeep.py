@@ -153,6 +153,9 @@ def delete(
 
 def after_change(collection: str, progress: Progress) -> None:
     """Brings what is computed from the documents up to date. It follows add, crawl and each round of update."""
+    from search.embeddings.current import keep_current
+
+    keep_current(collection, progress)
 
 
 def _warn_of_marks(count: int) -> bool:

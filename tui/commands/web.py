@@ -9,6 +9,7 @@ from tui import DEFAULT_COLLECTION
 from tui.commands.choices import Choices, with_choices
 from tui.commands.console import AsJson, CollectionName, progress_bars
 from tui.commands.printing import show
+from tui.commands.upkeep import after_change
 
 commands = typer.Typer()
 
@@ -37,3 +38,4 @@ def web(
     if save and len(results):
         with progress_bars() as progress:
             save_pages(collection, results.documents, engine, progress)
+            after_change(collection, progress)

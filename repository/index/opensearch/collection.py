@@ -85,9 +85,13 @@ class RemoteCollection:
         return index
 
     @property
-    def marks(self) -> Marks:
+    def folder(self) -> Path:
         self._check_still_there()
-        return Marks(self._folder)
+        return self._folder
+
+    @property
+    def marks(self) -> Marks:
+        return Marks(self.folder)
 
     @property
     def cache(self) -> Path:

@@ -42,14 +42,17 @@ class LocalCollection:
         self._collided = "", Collisions(set(), {})
 
     @property
-    def cache(self) -> Path:
+    def folder(self) -> Path:
         self.revision()  # fails if another collection has taken the folder
-        return cache_folder(self._database.folder)
+        return self._database.folder
+
+    @property
+    def cache(self) -> Path:
+        return cache_folder(self.folder)
 
     @property
     def marks(self) -> Marks:
-        self.revision()
-        return Marks(self._database.folder)
+        return Marks(self.folder)
 
     def revision(self) -> str:
         return self._database.value("SELECT revision FROM state")

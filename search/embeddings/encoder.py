@@ -1,0 +1,194 @@
+"""Turns queries and texts into unit vectors, with an ONNX model."""
+
+import math
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from repository.batching import batched_by_size
+from repository.errors import AlphacutError
+from repository.store.vectors import Model, UnusableVectors, unit_rows
+from search.embeddings.models import TOKENIZER, ModelFiles, read_model, require_extra
+
+MAX_CHARACTERS = 1_000_000
+"""Of a longer text, evenly spaced spans of this size in all are embedded."""
+_SPAN = 10_000
+_MAX_TITLE_SHARE = 0.2  # of a passage's tokens
+_BATCH_TOKENS = 256  # on a processor, only short texts gain from being run together
+_MIN_MULTILINGUAL_TOKENS = 100_000  # a model of one language has 30,000 to 50,000 in its vocabulary
+_MIN_SAME_MODEL = 0.98  # the cosine of two fingerprints; processors round differently
+_MIN_BYTES_PER_TOKEN = 3  # a word that breaks into smaller pieces is a name, a code or nonsense to the model
+_LETTERS = re.compile(r"\b[^\W\d_]{2,}\b|[^\W\d\x00-\u2e7f]+")  # or a run in a script without spaces
+_POOLED_OUTPUT = "sentence_embedding"
+_POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "mean": lambda tokens: tokens.mean(axis=1),
+    "max": lambda tokens: tokens.max(axis=1),
+    "cls": lambda tokens: tokens[:, 0],
+    "lasttoken": lambda tokens: tokens[:, -1],
+}
+_UNRELATED = (
+    "Simmer the onions in butter until they are soft.",
+    "The court dismissed the appeal last spring.",
+    "Set this option to limit the size of the buffer.",
+    "Our goalkeeper saved two penalties in the final.",
+    "Glaciers carved these valleys during the ice age.",
+    "She sang the second verse a little too slowly.",
+    "Quarterly profits fell as export demand weakened.",
+    "The infection responds well to common antibiotics.",
+)
+
+
+class Encoder:
+    """Any thread may use it. Whatever the model, unrelated texts get a cosine near 0."""
+
+    def __init__(self, files: ModelFiles) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or ONNX Runtime reports its use to its maker
+        os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        self.files = files
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # a batch for each core is faster than all cores on one batch
+        options.log_severity_level = 4  # errors are raised as well
+        try:
+            self._tokenizer = Tokenizer.from_file(str(files.folder / TOKENIZER))
+            self._session = onnxruntime.InferenceSession(str(files.weights), options, ["CPUExecutionProvider"])
+        except Exception as error:  # both libraries raise plain Exceptions
+            raise AlphacutError(f"The model in {files.folder} cannot be loaded: {error}") from None
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        marked = self._tokenizer.encode("a")
+        own = np.flatnonzero(np.logical_not(marked.special_tokens_mask))
+        self._opening, self._closing = marked.ids[: own[0]], marked.ids[own[-1] + 1 :]
+        self._inputs = [slot.name for slot in self._session.get_inputs()]
+        outputs = [slot.name for slot in self._session.get_outputs()]
+        self._output = _POOLED_OUTPUT if _POOLED_OUTPUT in outputs else outputs[0]
+        if self._output != _POOLED_OUTPUT and (files.has_dense_layer or files.pooling not in _POOLINGS):
+            raise AlphacutError(f"The model in {files.folder} needs its last layers exported, as {_POOLED_OUTPUT}.")
+
+    @property
+    def is_multilingual(self) -> bool:
+        return self._tokenizer.get_vocab_size(with_added_tokens=False) >= _MIN_MULTILINGUAL_TOKENS
+
+    @cached_property
+    def fingerprint(self) -> np.ndarray:
+        """A unit vector that changes with the weights, the tokenizer, the pooling and the passages' prompt."""
+        return unit_rows(self._probes[:1] - self._probes[1:2])[0]
+
+    def has_fingerprint(self, fingerprint: Sequence[float]) -> bool:
+        return len(fingerprint) == len(self.fingerprint) and bool(self.fingerprint @ fingerprint >= _MIN_SAME_MODEL)
+
+    def piece_count(self, word: str) -> int:
+        """Into how many tokens the word breaks, or 0 if the model lacks some of its letters."""
+        pieces = self._tokenizer.encode(_encodable(word), add_special_tokens=False).tokens
+        return 0 if {"[UNK]", "<unk>"}.intersection(pieces) else len(pieces)
+
+    def knows(self, words: str) -> bool:
+        """Whether the model has one of the words whole, or in a few long pieces. Numbers do not count."""
+        return any(
+            0 < self.piece_count(word) <= max(len(word.encode()) / _MIN_BYTES_PER_TOKEN, 1)
+            for word in _LETTERS.findall(words)
+        )
+
+    def query(self, text: str) -> np.ndarray:
+        first = self._passages(self.files.query_prompt, "", text[:_SPAN])[:1] or [self._opening + self._closing]
+        return unit_rows(self._run(np.array(first)) - self._common)[0]
+
+    def texts(self, texts: Sequence[tuple[str, str]], mapper: Callable[..., Iterable[Any]] = map) -> list[np.ndarray]:
+        """For each title and body, a row for each of its passages. `mapper` may spread the batches over threads."""
+        split = list(mapper(lambda text: self._passages(self.files.passage_prompt, *text), texts))
+        passages = [passage for own in split for passage in own]
+        # Passages of one length need no padding, which would cost time and blur a quantised model's vectors.
+        by_length = groupby(sorted(enumerate(passages), key=lambda pair: -len(pair[1])), lambda pair: len(pair[1]))
+        batches = [b for _, own in by_length for b in batched_by_size(own, lambda pair: len(pair[1]), _BATCH_TOKENS)]
+        vectors = np.zeros((len(passages), len(self._common)), np.float32)
+        results = mapper(self._run, (np.array([ids for _, ids in batch]) for batch in batches))
+        for batch, result in zip(batches, results, strict=True):
+            vectors[[row for row, _ in batch]] = unit_rows(result - self._common)
+        return np.split(vectors, np.cumsum([len(own) for own in split]))[:-1]
+
+    def _passages(self, prompt: str, title: str, body: str) -> list[list[int]]:
+        """The tokens of the fewest equal passages that hold the body. Each starts with the prompt and the title."""
+        title_ids = self._ids(title[:_SPAN])[: int(_MAX_TITLE_SHARE * self.files.max_tokens)]
+        start = self._opening + self._ids(prompt) + title_ids
+        ids = self._ids(_thinned(body))
+        count = math.ceil(len(ids) / max(self.files.max_tokens - len(start) - len(self._closing), 1)) or bool(title_ids)
+        return [
+            start + ids[len(ids) * at // count : len(ids) * (at + 1) // count] + self._closing for at in range(count)
+        ]
+
+    def _ids(self, text: str) -> list[int]:
+        if not text:
+            return []
+        return self._tokenizer.encode_batch_fast([_encodable(text)], add_special_tokens=False)[0].ids
+
+    @cached_property
+    def _probes(self) -> np.ndarray:
+        passages = (self._passages(self.files.passage_prompt, "", text)[:1] for text in _UNRELATED)
+        return np.vstack([self._run(np.array(passage)) for passage in passages])
+
+    @cached_property
+    def _common(self) -> np.ndarray:
+        """What the model's vectors all share. With it, some models give any two texts a cosine of 0.7."""
+        mean, count = self._probes.mean(axis=0), len(self._probes)
+        between_unrelated = (count * (mean @ mean) - 1) / (count - 1)
+        return mean * max(between_unrelated, 0) / (mean @ mean)
+
+    def _run(self, ids: np.ndarray) -> np.ndarray:
+        ids = ids.astype(np.int64)
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        given["position_ids"] = given["attention_mask"].cumsum(axis=1) - 1
+        try:
+            (output,) = self._session.run([self._output], {name: given[name] for name in self._inputs if name in given})
+        except Exception as error:
+            raise AlphacutError(f"The model in {self.files.folder} cannot embed text: {error}") from None
+        return unit_rows((output if output.ndim == 2 else _POOLINGS[self.files.pooling](output)).astype(np.float32))
+
+
+def load_encoder(folder: Path) -> Encoder:
+    """The encoder of the model in a folder. It is loaded once, unless its files change."""
+    require_extra()
+    files = read_model(folder)
+    return _loaded(files, files.weights.stat().st_mtime_ns)
+
+
+def stored_encoder(model: Model) -> Encoder:
+    """The encoder that made a collection's vectors, from the files on this machine."""
+    try:
+        require_extra()
+        encoder = load_encoder(Path(model.folder)) if Path(model.folder).is_dir() else None
+    except AlphacutError as error:
+        raise UnusableVectors(str(error)) from error
+    if encoder is None or not encoder.has_fingerprint(model.fingerprint):
+        raise UnusableVectors(f"The model {model.name} is gone, or has changed. Run `alphacut embed` again.")
+    return encoder
+
+
+@lru_cache(maxsize=2)
+def _loaded(files: ModelFiles, modified: int) -> Encoder:
+    return Encoder(files)
+
+
+def core_count() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _thinned(body: str) -> str:
+    if len(body) <= MAX_CHARACTERS:
+        return body
+    starts = np.linspace(0, len(body) - _SPAN, MAX_CHARACTERS // _SPAN, dtype=int)
+    return " ".join(body[start : start + _SPAN] for start in starts)
+
+
+def _encodable(text: str) -> str:
+    """Without the lone surrogates that stand for stray bytes in a file's name or an argument."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,77 @@
+"""Blends a query's meaning into its ranking by words, and finds the documents that only share its meaning."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from repository.collection import Collection, Matches
+from repository.queries import EVERYTHING, And, OneOf, Query
+from repository.store.vectors import VectorStore, unit_rows
+from search.embeddings.nearest import document_vectors, sign_index, similarities
+
+RERANKED = 100
+"""So many of the best matches by words are ranked again, whatever the limit. The others follow in their order."""
+_MEANING_SHARE = 0.5
+_FEEDBACK_WEIGHT = 0.5
+_CANDIDATES = 200  # nearest by their signs, whose exact cosines are computed
+_CANDIDATES_TO_FILTER = 2000
+# The best cosine that chance gives rises with the number of passages: this, and so much more for each tenfold.
+_CHANCE, _CHANCE_PER_TENFOLD = 0.2, 0.035
+_MIN_SHARE_OF_BEST = 0.7
+
+
+@dataclass(frozen=True)
+class Meaning:
+    collection: Collection
+    store: VectorStore
+    asked: np.ndarray
+    """The query's unit vector. It decides what is near."""
+    feedback: np.ndarray | float = 0.0
+    """What is added to it for ranking."""
+
+    def with_feedback(self, top_keys: Sequence[str]) -> "Meaning":
+        """Drawn toward the top hits, as in Rocchio's method."""
+        shares = 1 / np.arange(1, len(top_keys) + 1, dtype=np.float32)
+        centroid = unit_rows(shares @ document_vectors(self.store, top_keys))
+        return replace(self, feedback=_FEEDBACK_WEIGHT * centroid)
+
+    def reranked(self, found: Matches, count: int = RERANKED) -> Matches:
+        """Orders the first `count` by a blend of their scores and their similarities, each as a share of the best."""
+        near = similarities(self.store, found.keys[:count], unit_rows(self.asked + self.feedback))
+        if not near.keys or near.overall.max() <= 0:
+            return found
+        similarity = dict(zip(near.keys, (near.overall.clip(0) / near.overall.max()).tolist(), strict=True))
+        middling = float(np.median(list(similarity.values())))  # for a document that is yet to be embedded
+        best = max(found.scores) or 1
+        scores = (1 - _MEANING_SHARE) * np.array(found.scores)
+        scores[:count] += (
+            _MEANING_SHARE * best * np.array([similarity.get(key, middling) for key in found.keys[:count]])
+        )
+        order = np.argsort(-scores, kind="stable")
+        return Matches([found.keys[at] for at in order.tolist()], scores[order].tolist(), found.total)
+
+    def near(self, conditions: Query, rivals: Sequence[str] = ()) -> list[str]:
+        """The keys of the documents that meet the conditions and are nearer than chance, nearest first.
+
+        With `rivals`, a document must also be as near as half of those are.
+        """
+        index = sign_index(self.store)
+        if conditions == EVERYTHING:
+            keys = self.store.keys(index.nearest(self.asked, _CANDIDATES))
+        elif (allowed := self.collection.match(conditions, _CANDIDATES)).total <= _CANDIDATES:
+            keys = allowed.keys
+        else:
+            keys = self.store.keys(index.nearest(self.asked, _CANDIDATES_TO_FILTER))
+            kept = set(self.collection.match(And((OneOf("key", tuple(keys)), conditions)), None).keys)
+            keys = [key for key in keys if key in kept][:_CANDIDATES]
+        found = similarities(self.store, keys, self.asked)
+        if not found.keys:
+            return []
+        chance = _CHANCE + _CHANCE_PER_TENFOLD * math.log10(max(len(index.digests), 1))
+        theirs = similarities(self.store, rivals, self.asked).overall
+        needed = max(_MIN_SHARE_OF_BEST * found.overall.max(), np.median(theirs) if len(theirs) else 0)
+        order = np.argsort(-found.overall, kind="stable")
+        is_near = (found.best_passage >= chance) & (found.overall >= needed)
+        return [found.keys[at] for at in order[is_near[order]].tolist()][:RERANKED]
