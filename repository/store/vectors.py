@@ -20,7 +20,8 @@ from repository.store.database import RUINED, TEXT, Database
 
 FORMAT = 1
 _SCHEMA = (
-    "CREATE TABLE state (model TEXT NOT NULL, revision TEXT NOT NULL, followed TEXT NOT NULL, complete INTEGER NOT NULL)",
+    # `followed` is the collection's revision at which `documents` last listed its documents.
+    "CREATE TABLE state (model TEXT, revision TEXT, followed TEXT, complete INTEGER)",
     "CREATE TABLE documents (key TEXT PRIMARY KEY, digest INTEGER NOT NULL) WITHOUT ROWID",
     "CREATE INDEX documents_by_digest ON documents (digest)",
     "CREATE TABLE vectors (digest INTEGER PRIMARY KEY, block INTEGER NOT NULL, passages BLOB NOT NULL)",
@@ -87,7 +88,7 @@ class VectorStore:
         self.model = model
 
     def passages(self, keys: Sequence[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
-        """The keys that have vectors, their passages' unit vectors end to end, and the row at which each key's start."""
+        """The keys that have vectors, their passages' unit vectors end to end, and each key's first row."""
         joined = "documents JOIN vectors USING (digest)"
         sql = f"SELECT key, passages FROM {joined} WHERE key IN {_LISTED} AND length(passages)"
         rows, width = self._database.rows(sql, json.dumps(keys)), len(self.model.fingerprint)

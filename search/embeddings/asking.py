@@ -27,7 +27,7 @@ def with_meaning(
 ) -> tuple[_Result, list[str]]:
     """Does some work with a query's meaning, or with None where it has none. Returns notes for the user as well.
 
-    `spellings` are the query as typed and as corrected. `liked` has the keys of the documents that it names as examples.
+    `spellings` are the query as typed and as corrected. `liked` has the keys of its example documents.
     """
     if not (collection.folder / VECTORS).exists():
         return work(None), []

@@ -11,9 +11,10 @@ from repository.queries import EVERYTHING, And, OneOf, Query
 from repository.store.vectors import VectorStore, unit_rows
 from search.embeddings.nearest import document_vectors, sign_index, similarities
 
-RERANKED = 100
+_RERANKED = 100
 """So many of the best matches by words are ranked again, whatever the limit. The others follow in their order."""
 _MEANING_SHARE = 0.5
+_MULTILINGUAL_SHARE = 0.8  # a document in another language than the query gets nothing for its words
 _FEEDBACK_WEIGHT = 0.5
 _CANDIDATES = 200  # nearest by their signs, whose exact cosines are computed
 _CANDIDATES_TO_FILTER = 2000
@@ -37,20 +38,15 @@ class Meaning:
         centroid = unit_rows(shares @ document_vectors(self.store, top_keys))
         return replace(self, feedback=_FEEDBACK_WEIGHT * centroid)
 
-    def reranked(self, found: Matches, count: int = RERANKED) -> Matches:
-        """Orders the first `count` by a blend of their scores and their similarities, each as a share of the best."""
-        near = similarities(self.store, found.keys[:count], unit_rows(self.asked + self.feedback))
-        if not near.keys or near.overall.max() <= 0:
-            return found
-        similarity = dict(zip(near.keys, (near.overall.clip(0) / near.overall.max()).tolist(), strict=True))
-        middling = float(np.median(list(similarity.values())))  # for a document that is yet to be embedded
-        best = max(found.scores) or 1
-        scores = (1 - _MEANING_SHARE) * np.array(found.scores)
-        scores[:count] += (
-            _MEANING_SHARE * best * np.array([similarity.get(key, middling) for key in found.keys[:count]])
-        )
-        order = np.argsort(-scores, kind="stable")
-        return Matches([found.keys[at] for at in order.tolist()], scores[order].tolist(), found.total)
+    def match(self, query: Query, limit: int | None) -> Matches:
+        """As `Collection.match`, with the best matches ranked by meaning too."""
+        found = self._reranked(self.collection.match(query, limit and max(limit, _RERANKED)), _RERANKED)
+        return Matches(found.keys[:limit], found.scores[:limit], found.total)
+
+    def widened(self, by_words: Query | None, scoring: Query, near: Sequence[str]) -> Matches:
+        """The best matches of a query and some `near` documents, ranked together. `scoring` scores their words."""
+        keys = [*(self.collection.match(by_words, _RERANKED).keys if by_words else ()), *near]
+        return self._reranked(self.collection.match(And((OneOf("key", tuple(keys)), scoring)), None), len(keys))
 
     def near(self, conditions: Query, rivals: Sequence[str] = ()) -> list[str]:
         """The keys of the documents that meet the conditions and are nearer than chance, nearest first.
@@ -74,4 +70,18 @@ class Meaning:
         needed = max(_MIN_SHARE_OF_BEST * found.overall.max(), np.median(theirs) if len(theirs) else 0)
         order = np.argsort(-found.overall, kind="stable")
         is_near = (found.best_passage >= chance) & (found.overall >= needed)
-        return [found.keys[at] for at in order[is_near[order]].tolist()][:RERANKED]
+        return [found.keys[at] for at in order[is_near[order]].tolist()][:_RERANKED]
+
+    def _reranked(self, found: Matches, count: int) -> Matches:
+        """Orders the first `count` by a blend of their scores and their similarities, each as a share of the best."""
+        near = similarities(self.store, found.keys[:count], unit_rows(self.asked + self.feedback))
+        if not near.keys or near.overall.max() <= 0:
+            return found
+        similarity = dict(zip(near.keys, (near.overall.clip(0) / near.overall.max()).tolist(), strict=True))
+        middling = float(np.median(list(similarity.values())))  # for a document that is yet to be embedded
+        best = max(found.scores) or 1
+        share = _MULTILINGUAL_SHARE if self.store.model.multilingual else _MEANING_SHARE
+        scores = (1 - share) * np.array(found.scores)
+        scores[:count] += share * best * np.array([similarity.get(key, middling) for key in found.keys[:count]])
+        order = np.argsort(-scores, kind="stable")
+        return Matches([found.keys[at] for at in order.tolist()], scores[order].tolist(), found.total)

@@ -6,9 +6,11 @@ from itertools import compress
 import numpy as np
 
 from repository.analysis.analyser import BOILERPLATE, NUMBER, STOP, TITLE, analyse, excerpt
-from repository.collection import Collection
+from repository.collection import Collection, Matches
 from repository.documents import Document, Entry
-from repository.queries import EVERYTHING, And, Maybe, Not, OneOf, Phrase, Query
+from repository.queries import EVERYTHING, And, Maybe, Not, OneOf, Or, Phrase, Query
+from search.embeddings.asking import with_meaning
+from search.embeddings.meaning import Meaning
 
 FEEDBACK_DOCUMENTS = 5
 _FEEDBACK_TERMS = 15
@@ -35,16 +37,24 @@ def feedback(collection: Collection, top_keys: Sequence[str], weight: float) -> 
 
 
 def more_like(collection: Collection, entry: Entry) -> Query:
-    """The query for the other documents that share the most of one's key terms, ranked by them."""
+    """The query for the other documents that share the most of one's key terms, or are nearest to its vector."""
     (document,) = collection.documents([entry.key])
     terms = key_terms(collection, [excerpt(document, 0, _LIKE_CHARACTERS)], np.ones(1), _LIKE_TERMS)
     phrases = tuple(Phrase((word,), in_content=True) for word in terms)
     weighted = tuple(Maybe(phrase, share * len(terms)) for phrase, share in zip(phrases, terms.values(), strict=True))
-    best = collection.match(And((Not(OneOf("key", (entry.key,))), *weighted)), _MAX_ALIKE)
+    others = Not(OneOf("key", (entry.key,)))
+    by_words = And((others, *weighted))
+
+    def alike(meaning: Meaning | None) -> Matches:
+        if meaning is None:
+            return collection.match(by_words, _MAX_ALIKE)
+        return meaning.widened(And((Or(phrases), by_words)), by_words, meaning.near(others))
+
+    best, _ = with_meaning(collection, (), [entry.key], alike)
     keys = tuple(
         key
         for rank, (key, score) in enumerate(zip(best.keys, best.scores, strict=True))
-        if score > 0 and (rank < _MIN_ALIKE or score >= _MIN_LIKENESS * best.scores[0])
+        if score > 0 and rank < _MAX_ALIKE and (rank < _MIN_ALIKE or score >= _MIN_LIKENESS * best.scores[0])
     )
     return And((OneOf("key", keys), *weighted))
 

@@ -6,6 +6,8 @@ from typing import Literal
 from repository.collection import Collection
 from repository.counting import counted
 from repository.queries import EVERYTHING
+from search.embeddings.asking import real_words, with_meaning
+from search.embeddings.meaning import Meaning
 from search.query import spelling
 from search.query.clauses import Clauses
 from search.query.parser import ParsedQuery, parse_query
@@ -30,14 +32,19 @@ def look_up(
 ) -> ResultSet:
     """The best `limit` matches, or all of them. With none, the last of `notes` is the message to show.
 
-    `exact` requires every word, and corrects none. `complete` is for a plain list: it fills the limit even with
-    documents that match only in their boilerplate.
+    `exact` requires every word, corrects none, and leaves their meaning aside. `complete` is for a plain list: it fills
+    the limit even with documents that match only in their boilerplate.
     """
     scope = CollectionScope(collection)
     parsed = parse_query(text, scope, prefix_last=prefix_last)
     clauses, corrected = (parsed.clauses, None) if exact else _forgiven(collection, parsed, scope, prefix_last)
     ranker = Ranker(collection, clauses, not exact, complete or limit is None, newest=sort == "date")
-    ranking = ranker.rank(None if scope.thread else limit, quick=prefix_last)
+
+    def rank(meaning: Meaning | None) -> Ranking:
+        return replace(ranker, meaning=meaning).rank(None if scope.thread else limit, quick=prefix_last)
+
+    ranking, notes = with_meaning(collection, () if exact else (parsed.clauses, clauses), scope.liked, rank)
+    notes = [*parsed.notes, *notes]
     missing = ranker.missing(ranking.keys[len(ranking.keys) - ranking.partial :])
 
     entries = held_entries(collection, ranking.keys)
@@ -54,14 +61,14 @@ def look_up(
         ranking.total,
         entries,
         [score[entry.key] for entry in entries],
-        notes=(*parsed.notes, *_notes(ranking, corrected)),
+        notes=(*notes, *_notes(ranking, corrected)),
         corrected=corrected,
         held_back=ranking.held_back,
         missing={entry.key: missing[entry.key] for entry in entries[-ranking.partial :] if entry.key in missing},
     )
     if entries:
         return results
-    return replace(results, notes=(*parsed.notes, _why_nothing(collection, parsed, scope, prefix_last)), corrected=None)
+    return replace(results, notes=(*notes, _why_nothing(collection, parsed, scope, prefix_last)), corrected=None)
 
 
 def _forgiven(
@@ -73,7 +80,10 @@ def _forgiven(
         return with_optional_stop_words(collection, with_unspaced_words_apart(collection, parsed.clauses))
 
     clauses = loosened(parsed)
-    if not (corrections := spelling.corrections(collection, parsed, clauses)):
+    corrections = spelling.corrections(collection, parsed, clauses)
+    for word in real_words(collection, corrections) if corrections else ():
+        del corrections[word]
+    if not corrections:
         return clauses, None
     corrected = spelling.respelled(parsed, corrections, quotes=False)
     clauses = loosened(parse_query(corrected, scope, prefix_last=prefix_last))

@@ -6,13 +6,14 @@ from datetime import date, timedelta
 
 from repository.collection import Collection, Matches
 from repository.queries import And, Dates, Maybe, Not, OneOf, Query
+from search.embeddings.meaning import Meaning
 from search.query.clauses import Clauses, all_of, any_of, in_content, wanted_phrases
 from search.query.expansion import FEEDBACK_DOCUMENTS, feedback
 from search.query.filters import ANY_DATE
 from search.query.signals import signals
 
 ENOUGH = 20
-"""With fewer full matches than this, partial ones follow. There are never more partial ones than this."""
+"""With fewer full matches than this, partial ones follow by their words. There are never more than this."""
 _MIN_PARTIAL, _MIN_LISTED = 5, 10  # so many are listed however weak they are
 _MIN_STRENGTH = 0.5  # of the best score, for further partial matches
 _MIN_FEEDBACK_TERMS = 3  # fewer words are a look-up, whose top hits need share no subject
@@ -48,6 +49,7 @@ class Ranker:
     """Whether all that need their boilerplate are listed. They would swamp the groups, so otherwise just a few are."""
     newest: bool
     """Whether the limit keeps the newest of the full matches, and not the best. They are not put in order here."""
+    meaning: Meaning | None = None
 
     def rank(self, limit: int | None, quick: bool) -> Ranking:
         """`quick` is for a query that is still being typed, and does without the slowest signals."""
@@ -56,6 +58,8 @@ class Ranker:
             first = replace(self, newest=False)._tiers(bonuses, FEEDBACK_DOCUMENTS)
             weight = _FEEDBACK_WEIGHT * len(self.clauses.required)
             bonuses += feedback(self.collection, first.keys, weight)
+            if self.meaning:
+                return replace(self, meaning=self.meaning.with_feedback(first.keys))._tiers(bonuses, limit)
         return self._tiers(bonuses, limit)
 
     def missing(self, keys: list[str]) -> dict[str, tuple[str, ...]]:
@@ -78,9 +82,20 @@ class Ranker:
             ranking.extend(weak.keys, weak.scores)
 
         room = ENOUGH if limit is None else min(ENOUGH, limit - total)
-        if self.forgiving and total < ENOUGH and room > 0 and (relaxed := self._relaxed()):
-            self._add_partial(ranking, self._best(relaxed, bonuses, total + ENOUGH), room)
+        if self.forgiving and room > 0 and (found := self._candidates(ranking, bonuses)):
+            self._add_partial(ranking, found, room)
         return ranking
+
+    def _candidates(self, ranking: Ranking, bonuses: list[Maybe]) -> Matches | None:
+        """What the partial matches are taken from. After enough full matches, only documents as near in meaning."""
+        is_enough = ranking.total >= ENOUGH
+        relaxed = None if is_enough else self._relaxed()
+        if self.meaning is None or not self.clauses.required:
+            return relaxed and self._best(relaxed, bonuses, ranking.total + ENOUGH)
+        near = self.meaning.near(all_of(*self.clauses.conditions), ranking.keys[:ENOUGH] if is_enough else ())
+        words = [Maybe(in_content(term.query)) for term in self.clauses.required]
+        scoring = all_of(*self.clauses.conditions, *words, *bonuses, *[Not(self.clauses.query)] * is_enough)
+        return self.meaning.widened(relaxed and all_of(relaxed, *bonuses), scoring, near)
 
     def _relaxed(self) -> Query | None:
         """What a partial match satisfies: all the conditions, and something that the query looks for."""
@@ -108,8 +123,7 @@ class Ranker:
         return Matches(keys, scores, self.collection.match(query, 1).total)
 
     def _best(self, query: Query, bonuses: list[Maybe], limit: int | None) -> Matches:
-        """Every tier is scored here. Another kind of ranking, such as by meaning, is blended in at this one place."""
-        return self.collection.match(all_of(query, *bonuses), limit)
+        return (self.meaning or self.collection).match(all_of(query, *bonuses), limit)
 
 
 def _newest_spans(counts: dict[str, int], limit: int) -> list[Query]:

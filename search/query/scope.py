@@ -25,13 +25,17 @@ class CollectionScope(Scope):
         self._collection = collection
         self.thread: list[str] = []
         """The keys of the conversations that the query names, in reading order."""
+        self.liked: list[str] = []
+        """The keys of the documents that `like:` names."""
 
     def has_field(self, name: str) -> bool:
         return super().has_field(name) or name in _ALWAYS_FIELDS or name in self._field_names
 
     def filter(self, field: str, value: str, exact: bool) -> Query:
         if field == "like":
-            return more_like(self._collection, find_entry(self._collection, value))
+            entry = find_entry(self._collection, value)
+            self.liked.append(entry.key)
+            return more_like(self._collection, entry)
         if field == "thread":
             keys = [item.entry.key for item in thread_of(self._collection, self._in_thread(value))]
             self.thread += keys
