@@ -4,6 +4,7 @@ from benchmarks import (
     app,
     boilerplate,
     crawling,
+    embedding,
     features,
     grouping,
     indexing,
@@ -31,5 +32,7 @@ if __name__ == "__main__":
         crawling.measure,
         app.measure,
         features.measure,
+        embedding.speed,
+        embedding.queries,
         opensearch.measure,
     )

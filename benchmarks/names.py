@@ -16,12 +16,9 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.embedding import document_embeddings
 from benchmarks.harness import ALPHACUT, Row, alphacut, main, records
 from repository.documents import Document
-from repository.progress import SILENT
-from search.features.embedding import embeddings
-from search.query.result_reader import ResultReader
-from search.query.result_set import results_of_documents
 
 _TARGET = 0.67
 _CHARACTERS_READ = 600  # of each document, by the model
@@ -77,7 +74,7 @@ def _strongest_groups(answer: dict[str, Any]) -> dict[str, int]:
 
 
 def _vectors(documents: list[Document]) -> np.ndarray:
-    return embeddings(ResultReader(results_of_documents(documents)), np.arange(len(documents)), "", SILENT)
+    return document_embeddings(documents)
 
 
 def print_sheets() -> None:

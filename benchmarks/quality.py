@@ -13,17 +13,14 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 from threadpoolctl import threadpool_limits
 
+from benchmarks.embedding import document_embeddings
 from benchmarks.grouping import as_documents, as_texts, baseline, grouped
 from benchmarks.harness import Row, duration, main, records, timed
 from repository.analysis.stop_words import stop_words
 from repository.documents import Document
 from repository.errors import UnreadableError
-from repository.progress import SILENT
 from repository.readers.formats import read_file
-from search.features.embedding import embeddings
 from search.options import Fuzziness, Method, Relation, Similarity, Weighting
-from search.query.result_reader import ResultReader
-from search.query.result_set import results_of_documents
 
 PUBLIC = ("ambient", "semeval", "newsgroups", "reuters")
 _LINUX_PAGES = Path("/usr/share/doc/linux-doc-6.1/html")
@@ -97,7 +94,7 @@ def bertopic(case: Case) -> tuple[np.ndarray, list[str]]:
     from bertopic import BERTopic
     from umap import UMAP
 
-    vectors = embeddings(ResultReader(results_of_documents(case.documents)), np.arange(len(case.documents)), "", SILENT)
+    vectors = document_embeddings(case.documents)
     reducer = UMAP(n_neighbors=15, n_components=5, min_dist=0, metric="cosine", random_state=0)  # its default, seeded
     model = BERTopic(min_topic_size=5, umap_model=reducer, language=None)
     homes = np.array(model.fit_transform(as_texts(case.documents), vectors)[0])

@@ -11,7 +11,7 @@ from search import overviews
 from search.features.duplicates import first_of_each_row
 from search.groups import Branch, Group, dendrogram, labels_among
 from search.model import ClusterModel
-from search.options import Method, Options
+from search.options import Method, Options, Similarity
 from search.query.result_reader import ResultReader
 from search.query.result_set import ResultSet
 
@@ -40,7 +40,7 @@ def explore(
 def _check(results: ResultSet, options: Options) -> None:
     of_text = ("similarity", "weighting", "min_documents")
     for name in ("scale",) if results.features is None else of_text:
-        if getattr(options, name) != getattr(Options(), name):
+        if getattr(options, name) not in (getattr(Options(), name), Similarity.LEXICAL):
             kind = "text" if results.features is None else "a table of numbers"
             raise UsageError(f"--{name.replace('_', '-')} does not apply to {kind}.")
 

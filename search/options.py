@@ -28,6 +28,8 @@ class Method(StrEnum):
 
 
 class Similarity(StrEnum):
+    AUTO = "auto"
+    """Embeddings where the collection has them, and otherwise words."""
     LEXICAL = "lexical"
     LSA = "lsa"
     WORDNET = "wordnet"
@@ -71,7 +73,7 @@ class Options:
     alpha: float | None = None
     groups: tuple[int, ...] = ()
     """How many groups at the top, then in each split. Chosen where it says nothing."""
-    similarity: Similarity = Similarity.LEXICAL
+    similarity: Similarity = Similarity.AUTO
     weighting: Weighting = Weighting.TFIDF
     min_documents: int = 2
     """Words in fewer documents than this are left out."""
@@ -83,7 +85,7 @@ class Options:
     ignore: tuple[str, ...] = ()
     """Words that neither group nor name."""
     model: str = ""
-    """A folder that holds the embedding model, in place of the model hub."""
+    """The embedding model's hub name or folder, in place of the collection's own or the default."""
 
     def __post_init__(self) -> None:
         if refused := self._unusable(self.method):

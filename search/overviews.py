@@ -8,6 +8,7 @@ import numpy as np
 from clustering.alpha_cut import Hierarchy
 from clustering.closure import Closure
 from search.cache import CacheFile, cache_file
+from search.features.embedding import vectors_revision
 from search.groups import Name
 from search.methods import Partition
 from search.model import Layer
@@ -24,7 +25,7 @@ def file_for(reader: ResultReader, options: Options) -> CacheFile | None:
     results = reader.results
     if reader.collection is None or len(results) <= SAMPLE:
         return None
-    about = ascii((_VERSION, results.parsed, replace(options, alpha=None)))
+    about = ascii((_VERSION, results.parsed, replace(options, alpha=None), vectors_revision(reader.collection)))
     return cache_file(reader.collection, "overview", about, *(entry.key for entry in results.entries))
 
 

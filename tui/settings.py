@@ -19,10 +19,10 @@ _CONTACT = re.compile(r"\S@\S|https?://\S|User:\S")
 class Settings:
     ignore: tuple[str, ...] = ()
     """Words that neither group nor name."""
-    similarity: Similarity = Similarity.LEXICAL
+    similarity: Similarity = Similarity.AUTO
     weighting: Weighting = Weighting.TFIDF
     model: str = ""
-    """A folder that holds the embedding model, in place of the model hub."""
+    """The embedding model's hub name or folder, in place of the default."""
     engine: str = "wikipedia"
     contact: str = ""
     """The user's email address or web page, which Wikipedia asks for."""
@@ -75,10 +75,12 @@ def _one_of(value: object, choices: Collection[str]) -> str:
     raise ValueError(f"one of {', '.join(choices)}")
 
 
-def _folder(value: object) -> str:
+def _model(value: object) -> str:
     if not isinstance(value, str):
-        raise ValueError("the path of a folder, in quotes")
-    return value and str(settings_path().parent / os.path.expanduser(value))  # noqa: PTH111 (Path's can raise)
+        raise ValueError("a hub name or the path of a folder, in quotes")
+    from search.embeddings.models import full_name
+
+    return value and full_name(value, settings_path().parent)
 
 
 def _contact(value: object) -> str:
@@ -91,7 +93,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "ignore": _words,
     "similarity": lambda value: _one_of(value, list(Similarity)),
     "weighting": lambda value: _one_of(value, list(Weighting)),
-    "model": _folder,
+    "model": _model,
     "engine": lambda value: _one_of(value, sorted(ENGINE_NAMES)),
     "contact": _contact,
     "theme": lambda value: _one_of(value, THEMES),

@@ -13,9 +13,9 @@ from search.embeddings.nearest import document_vectors, sign_index, similarities
 
 _RERANKED = 100
 """So many of the best matches by words are ranked again, whatever the limit. The others follow in their order."""
-_MEANING_SHARE = 0.5
+_MEANING_SHARE = 0.65
 _MULTILINGUAL_SHARE = 0.8  # a document in another language than the query gets nothing for its words
-_FEEDBACK_WEIGHT = 0.5
+_FEEDBACK_WEIGHT = 0.7
 _CANDIDATES = 200  # nearest by their signs, whose exact cosines are computed
 _CANDIDATES_TO_FILTER = 2000
 # The best cosine that chance gives rises with the number of passages: this, and so much more for each tenfold.

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from repository.errors import AlphacutError
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 MAX_TOKENS = 256
 """In a passage. A longer one blurs its subjects, and costs more for each token."""
 TOKENIZER = "tokenizer.json"
@@ -43,12 +44,12 @@ def require_extra() -> None:
         raise AlphacutError("The embedding extra is not installed. In a clone, run: uv tool install '.[embedding]'")
 
 
-def full_name(typed: str) -> str:
+def full_name(typed: str, start: Path = Path()) -> str:
     """The absolute path of a folder, or else a hub name. No name is the default model."""
-    path = Path(typed).expanduser()
-    if not typed or (HUB_NAME.fullmatch(typed) and not path.exists()):
+    path = start / os.path.expanduser(typed)  # noqa: PTH111 (Path's can raise)
+    if not typed or (_HUB_NAME.fullmatch(typed) and not path.exists()):
         return typed or DEFAULT_MODEL
-    return str(path.resolve())
+    return os.path.abspath(path)  # noqa: PTH100 (a link may come to point elsewhere)
 
 
 def model_folder(name: str) -> Path:

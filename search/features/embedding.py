@@ -1,103 +1,97 @@
-"""Sentence embeddings from all-MiniLM-L6-v2 by ONNX, kept in the collection once computed."""
+"""Finds the sentence embeddings of the documents to be grouped, and blends them into their term vectors."""
 
-import hashlib
-import logging
-import os
-import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from functools import cache
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from clustering.vectors import unit
-from repository.errors import AlphacutError
+from repository.collection import VECTORS, Collection
 from repository.progress import Progress
+from repository.store.vectors import Model, UnusableVectors, open_vectors
+from search.embeddings.encoder import load_encoder, stored_encoder
+from search.embeddings.models import full_name, model_folder
+from search.embeddings.nearest import document_vectors
+from search.features.similarities import blended
+from search.options import Options, Similarity
 from search.query.result_reader import ResultReader
 
-_HUB_MODEL = "Xenova/all-MiniLM-L6-v2"
-_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
-_TOKENS, _CHARACTERS = 256, 3000
-_BATCH = 32
+_SHARE, _CENTRING = 0.4, 0.8
+_SHARE_ACROSS_LANGUAGES = 0.95  # words would part the documents by their language
+_MIN_LANGUAGE_SHARE, _MIN_LANGUAGE_DOCUMENTS = 0.1, 3
+_MIN_COVERAGE = 0.9  # with fewer embedded than this, the documents would part into those that are and the rest
+_DIMENSIONS = 64
+_READ_AT_ONCE = 500
 
 
-def embeddings(reader: ResultReader, indices: np.ndarray, folder: str, progress: Progress) -> np.ndarray:
-    """A unit vector for the start of each document. `folder` holds the model; if empty, the hub's is used."""
-    model = str(Path(folder).expanduser().resolve()) if folder else ""
-    vectors = []
-    with _cache(reader.collection.cache / "vectors.sqlite" if reader.collection else None) as kept:
-        for start in range(0, len(indices), _BATCH):
-            fresh = []
-            for document in reader.documents(indices[start : start + _BATCH]):
-                text = f"{document.title}\n{document.text[:_CHARACTERS]}".encode(errors="replace")
-                digest = hashlib.blake2b(os.fsencode(model) + b"\0" + text, digest_size=16).digest()
-                row = kept.execute("SELECT vector FROM vectors WHERE digest = ?", [digest]).fetchone()
-                vectors.append(row[0] if row else _encoder(model)(text.decode()).tobytes())
-                if not row:
-                    fresh.append((digest, vectors[-1]))
-            if fresh:
-                with kept:
-                    kept.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh)
-                progress.step("Embedding", len(vectors), len(indices))
-    return unit(np.frombuffer(b"".join(vectors), np.float32).reshape(len(indices), -1))
+@dataclass(frozen=True)
+class Embeddings:
+    vectors: np.ndarray
+    """A unit vector, or zeros, for each document."""
+    languages: np.ndarray | None
+    """Their languages, if the model knows many."""
+
+    def blended_into(self, terms: sparse.csr_array) -> sparse.csr_array:
+        vectors, share = self.vectors, _SHARE
+        if len(languages := self._common_languages()) > 1:
+            vectors, share = vectors.copy(), _SHARE_ACROSS_LANGUAGES
+            for rows in languages:  # even a multilingual model's vectors show their language a little
+                vectors[rows] += self.vectors.mean(axis=0) - self.vectors[rows].mean(axis=0)
+        return blended(terms, _reduced(vectors), share, centring=0)
+
+    def _common_languages(self) -> list[np.ndarray]:
+        """For each language that a fair share of the documents have, which of them do."""
+        if self.languages is None:
+            return []
+        each = [(self.languages == language) & self.vectors.any(axis=1) for language in np.unique(self.languages)]
+        return [rows for rows in each if rows.mean() >= _MIN_LANGUAGE_SHARE and rows.sum() >= _MIN_LANGUAGE_DOCUMENTS]
 
 
-@contextmanager
-def _cache(path: Path | None) -> Iterator[sqlite3.Connection]:
-    """Vectors by the digest of their model and text. Without a path they last for this call."""
-    try:
-        with closing(sqlite3.connect(path or ":memory:", timeout=60)) as kept:
-            kept.execute("CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)")
-            yield kept
-    except sqlite3.Error as error:
-        raise AlphacutError(f"Cannot use {path}: {error}. It is only a cache, and can be deleted.") from error
+def embeddings_for(
+    reader: ResultReader, indices: np.ndarray, options: Options, progress: Progress
+) -> Embeddings | None:
+    """None unless the options ask for embeddings, or leave it open and the collection has them."""
+    if options.similarity not in (Similarity.AUTO, Similarity.EMBEDDING):
+        return None
+    model, vectors = _stored(reader, indices) or (None, None)
+    if options.similarity == Similarity.AUTO:
+        if model is None or vectors is None or vectors.any(axis=1).mean() < _MIN_COVERAGE:
+            return None
+        multilingual = model.multilingual
+    else:
+        from search.embeddings.openings import opening_vectors
+
+        if model is None or vectors is None or (options.model and full_name(options.model) != model.name):
+            encoder = load_encoder(model_folder(full_name(options.model)))
+            vectors, multilingual = opening_vectors(reader, indices, encoder, progress), encoder.is_multilingual
+        else:
+            multilingual = model.multilingual
+            if (lacking := ~vectors.any(axis=1)).any():
+                vectors[lacking] = opening_vectors(reader, indices[lacking], stored_encoder(model), progress)
+    languages = np.array([reader.results.entries[index].language for index in indices]) if multilingual else None
+    return Embeddings(vectors, languages)
 
 
-@cache
-def _encoder(folder: str) -> Callable[[str], np.ndarray]:
-    try:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        weights, words = _in_folder(Path(folder)) if folder else (_from_hub(_WEIGHTS[0]), _from_hub("tokenizer.json"))
-    except ImportError:
-        raise AlphacutError(
-            "--similarity embedding needs the embedding extra. In a clone, run: uv tool install '.[embedding]'"
-        ) from None
-    try:
-        tokenizer = Tokenizer.from_file(str(words))
-        session = onnxruntime.InferenceSession(str(weights), providers=["CPUExecutionProvider"])
-    except Exception as error:  # both libraries raise plain Exceptions
-        raise AlphacutError(f"The model in {words.parent} cannot be loaded: {error}") from None
-    tokenizer.enable_truncation(_TOKENS)
-    tokenizer.no_padding()
-
-    # One text at a time: a quantised model scales by the whole batch, so a vector would depend on its company.
-    def encode(text: str) -> np.ndarray:
-        ids = np.array([tokenizer.encode(text).ids], np.int64)
-        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return session.run(None, {slot.name: given[slot.name] for slot in session.get_inputs()})[0][0].mean(axis=0)
-
-    return encode
+def vectors_revision(collection: Collection) -> str:
+    """A value that changes whenever the collection's vectors do."""
+    if (collection.folder / VECTORS).exists():
+        with suppress(UnusableVectors), open_vectors(collection.folder) as store:
+            return store.revision
+    return ""
 
 
-def _in_folder(folder: Path) -> tuple[Path, Path]:
-    weights = next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
-    if weights is None or not (folder / "tokenizer.json").is_file():
-        raise AlphacutError(f"{folder} is no model folder: it needs tokenizer.json and model.onnx.")
-    return weights, folder / "tokenizer.json"
+def _stored(reader: ResultReader, indices: np.ndarray) -> tuple[Model, np.ndarray] | None:
+    if reader.collection is not None and (reader.collection.folder / VECTORS).exists():
+        keys = [reader.results.entries[index].key for index in indices]
+        with suppress(UnusableVectors), open_vectors(reader.collection.folder) as store:
+            parts = [keys[start : start + _READ_AT_ONCE] for start in range(0, len(keys), _READ_AT_ONCE)]
+            return store.model, np.vstack([document_vectors(store, part) for part in parts])
+    return None
 
 
-def _from_hub(name: str) -> Path:
-    import huggingface_hub as hub
-
-    if isinstance(cached := hub.try_to_load_from_cache(_HUB_MODEL, name), str):
-        return Path(cached)
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    try:
-        return Path(hub.hf_hub_download(_HUB_MODEL, name))
-    except Exception as error:  # the hub's client and its transport share no base class
-        raise AlphacutError(
-            f"{_HUB_MODEL} could not be downloaded from huggingface.co ({error}). --model names a folder instead."
-        ) from None
+def _reduced(vectors: np.ndarray) -> np.ndarray:
+    """The vectors less most of their mean, on their principal axes. Rows of zeros stay."""
+    known = vectors.any(axis=1, keepdims=True)
+    centred = unit(vectors - _CENTRING * vectors.sum(axis=0) / max(known.sum(), 1)) * known
+    return unit(centred @ np.linalg.eigh(centred.T @ centred)[1][:, -_DIMENSIONS:]).astype(np.float32)

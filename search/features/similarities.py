@@ -12,7 +12,6 @@ from search.features.vocabulary import Vocabulary, strongest
 from search.query.result_reader import ResultReader
 
 _LSA_DIMENSIONS = 100
-_EMBEDDING_SHARE, _EMBEDDING_CENTRING = 0.25, 0.6
 _WORDNET_TERMS = 200
 _WORDNET_CHARACTERS = 20_000  # of each document are read for the spellings of the terms
 _BATCH = 250
@@ -75,12 +74,3 @@ def with_synonyms(
     lent = sparse.csr_array((values, (columns[rows], columns[others])), shape=(vectors.shape[1],) * 2, dtype=np.float32)
     widened = sparse.csr_array(vectors + (vectors * np.array(english)[:, None]) @ lent)
     return unit_sparse(strongest(widened, _WORDNET_TERMS))
-
-
-def with_embeddings(
-    vectors: sparse.csr_array, reader: ResultReader, indices: np.ndarray, model: str, progress: Progress
-) -> sparse.csr_array:
-    """Blends in the cosine of sentence embeddings."""
-    from search.features.embedding import embeddings
-
-    return blended(vectors, embeddings(reader, indices, model, progress), _EMBEDDING_SHARE, _EMBEDDING_CENTRING)

@@ -9,6 +9,7 @@ from clustering.vectors import inner_products, principal_axes, unit, unit_sparse
 from repository.progress import Progress
 from search.features import similarities
 from search.features.duplicates import Deduplicator
+from search.features.embedding import embeddings_for
 from search.features.token_stream import NOT_CONTENT, TokenStream
 from search.features.vocabulary import learn_vocabulary, strongest, term_frequencies
 from search.options import Options, Similarity, Weighting
@@ -57,9 +58,11 @@ class TextSpace(Space):
             lexical, self._streamed = lexical + self._streamed, []
         self.duplicates = DuplicateMap(rows.row_of, np.array(rows.indices), words.count)
         self._lexical = sparse.vstack(lexical, format="csr") if len(lexical) > 1 else lexical[0]
+        self._embeddings = embeddings_for(reader, self.duplicates.indices[: len(rows.held)], options, progress)
+        self._is_lexical = options.similarity in (Similarity.AUTO, Similarity.LEXICAL) and not self._embeddings
         self.vectors = self._recast(self._lexical, np.vstack(topics))
         all_sampled = len(rows.indices) == words.count
-        self._unpruned = whole if all_sampled and options.similarity == Similarity.LEXICAL else self.vectors
+        self._unpruned = whole if all_sampled and self._is_lexical else self.vectors
         self.blank = np.concatenate([np.diff(block.indptr) == 0 for block in (self.vectors, *self._streamed)])
         if words.count < _FEW:
             telling = words.doc_ids[words.flags & NOT_CONTENT == 0]
@@ -79,9 +82,7 @@ class TextSpace(Space):
             case Similarity.WORDNET:
                 return similarities.with_synonyms(vectors, self._vocabulary, reader, indices, sampled, self._progress)
         vectors = similarities.blended(vectors, topics, _TOPIC_SHARE, _TOPIC_CENTRING)
-        if self._options.similarity == Similarity.EMBEDDING:
-            return similarities.with_embeddings(vectors, reader, indices, self._options.model, self._progress)
-        return vectors
+        return self._embeddings.blended_into(vectors) if self._embeddings else vectors
 
     def _neighbourhoods(self) -> Neighbourhoods:
         count = np.interp(self.duplicates.sampled, *_NEIGHBOURS_BY_DOCUMENTS)
@@ -110,7 +111,7 @@ class TextSpace(Space):
             centroids = settled_centroids(self.vectors[:MAX_HELD], crisp)
             blocks = self.vectors, *self._streamed
             return np.vstack([graded(block, centroids[:, : block.shape[1]]) for block in blocks if block.shape[0]])
-        if self._options.similarity != Similarity.LEXICAL:
+        if not self._is_lexical:
             return graded(self.vectors, shared_centroids(self.vectors, crisp))
         passages = self._vocabulary.passages(self.describer.words, _PASSAGES)
         return graded(passages, shared_centroids(self._lexical, crisp), _PASSAGES)

@@ -27,7 +27,7 @@ def test_a_file_sets_each_key_however_it_was_saved(home, encoding):
     ("text", "message"),
     [
         ("ignore = [1]", "ignore must be a list of words"),
-        ('similarity = "cosine"', "similarity must be one of lexical, lsa"),
+        ('similarity = "cosine"', "similarity must be one of auto, lexical, lsa"),
         ('engine = "google"', f"engine must be one of {', '.join(sorted(ENGINES))}, not"),
         ('contact = "ann@example.org\\r\\nX: y"', "contact must be your email"),
         ('contact = "ann"', "contact must be your email"),

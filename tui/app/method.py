@@ -21,6 +21,7 @@ _ABOUT = {
     "method hsc": "Documents are mapped to the sphere, then parted crisply on it.",
     "method som": "A self-organising map, drawn as a grid.",
     "method hsom": "A self-organising map whose cells open into maps of their own.",
+    "similarity auto": "Words, and meanings too once `alphacut embed` has run.",
     "similarity lexical": "Texts are alike when they share words.",
     "similarity lsa": "Latent semantic analysis of these documents.",
     "similarity wordnet": "English words with close meanings count as shared.",

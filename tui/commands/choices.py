@@ -34,7 +34,7 @@ def _choices(
     alpha: Annotated[float | None, _option("The cut, from 0 to 1. [default: chosen]", "A")] = None,
     groups: Annotated[str, _option("Groups at the top, then in each split. [default: chosen]", "N[,N]")] = "",
     depth: Annotated[int, _option("Levels of groups to print. [default: 1]", "N", min=1, max=MAX_DEPTH)] = 1,
-    similarity: Annotated[Similarity | None, _option("What makes texts alike. [default: lexical]")] = None,
+    similarity: Annotated[Similarity | None, _option("What makes texts alike. [default: auto]")] = None,
     weighting: Annotated[Weighting | None, _option("How words are weighed. [default: tfidf]")] = None,
     min_documents: Annotated[int, _option("Leave out words in fewer documents. [default: 2]", "N")] = 2,
     ignore: Annotated[list[str] | None, _option("Words that neither group nor name. May repeat.", "WORDS")] = None,
@@ -43,7 +43,7 @@ def _choices(
     delta: Annotated[float | None, _option("Its δ. [default: 1 over the largest distance]", "D")] = None,
     fuzziness: Annotated[Fuzziness, _option("The kind of fuzzy c-means. [default: standard]")] = Fuzziness.STANDARD,
     scale: Annotated[Scale, _option("How a table's columns are scaled. [default: standard]")] = Scale.STANDARD,
-    model: Annotated[str | None, _option("A folder with the embedding model. [default: the hub's]", "FOLDER")] = None,
+    model: Annotated[str | None, _option("The model for --similarity embedding: hub name or folder.", "NAME")] = None,
     export: Annotated[
         Path | None, _option("Also write the groups to a .md, .csv, .json or .html file.", "FILE")
     ] = None,
@@ -67,7 +67,7 @@ def _choices(
         method=method,
         alpha=alpha,
         groups=counts,
-        similarity=similarity or Similarity.LEXICAL,
+        similarity=similarity or Similarity.AUTO,
         weighting=weighting or Weighting.TFIDF,
         min_documents=min_documents,
         relation=relation,

@@ -167,7 +167,7 @@ async def test_the_first_screen_uses_plain_words(using):
     async with using(groups=(4,)) as user:
         assert not any(word in user.text() for word in ("tfidf", "Exact classes"))
         await user.press("D", "down")
-        assert "alpha · lexical · tfidf · neighbours" in user.text() and "Exact classes" in user.text()
+        assert "alpha · auto · tfidf · neighbours" in user.text() and "Exact classes" in user.text()
 
 
 async def test_a_group_shows_its_key_terms_and_a_telling_sentence(using, add_files):
