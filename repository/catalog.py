@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from repository.collection import VECTORS, Collection
+from repository.collection import has_vectors, Collection
 from repository.errors import AlphacutError, UsageError
 from repository.index.opensearch.link import IndexLink, link_of
 from repository.index.whoosh.store import LocalStore
@@ -84,7 +84,7 @@ def writing(name: str, progress: Progress, *, create: bool = True) -> Iterator[W
         writer.finish()  # the work of a command that was killed
         yield writer
         writer.finish()
-        if (folder / VECTORS).exists():
+        if has_vectors(folder):
             from repository.store.vectors import follow_documents
 
             with closing(open_collection(name, progress=progress)) as collection:

@@ -25,6 +25,11 @@ def cache_folder(folder: Path) -> Path:
     return folder / CACHE
 
 
+def has_vectors(folder: Path) -> bool:
+    """Whether `embed` has been run on the collection in this folder."""
+    return (folder / VECTORS).exists()
+
+
 @dataclass(frozen=True)
 class Matches:
     """The best matches, best first, and how many there are in all."""

@@ -8,7 +8,6 @@ import numpy as np
 from clustering.alpha_cut import Hierarchy
 from clustering.closure import Closure
 from search.cache import CacheFile, cache_file
-from search.features.embedding import vectors_revision
 from search.groups import Name
 from search.methods import Partition
 from search.model import Layer
@@ -25,6 +24,8 @@ def file_for(reader: ResultReader, options: Options) -> CacheFile | None:
     results = reader.results
     if reader.collection is None or len(results) <= SAMPLE:
         return None
+    from search.features.embedding import vectors_revision
+
     about = ascii((_VERSION, results.parsed, replace(options, alpha=None), vectors_revision(reader.collection)))
     return cache_file(reader.collection, "overview", about, *(entry.key for entry in results.entries))
 

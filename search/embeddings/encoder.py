@@ -95,7 +95,7 @@ class Encoder:
         """Whether the model has one of the words whole, or in a few long pieces. Numbers do not count."""
         return any(
             0 < self.piece_count(word) <= max(len(word.encode()) / _MIN_BYTES_PER_TOKEN, 1)
-            for word in _LETTERS.findall(words)
+            for word in _LETTERS.findall(words[:_SPAN])
         )
 
     def query(self, text: str) -> np.ndarray:

@@ -7,9 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from repository.collection import Collection, Matches
+from repository.counting import counted
 from repository.queries import EVERYTHING, And, OneOf, Query
 from repository.store.vectors import VectorStore, unit_rows
+from search.embeddings.encoder import stored_encoder
 from search.embeddings.nearest import document_vectors, sign_index, similarities
+from search.query.clauses import Clauses, wanted_phrases
 
 _RERANKED = 100
 """So many of the best matches by words are ranked again, whatever the limit. The others follow in their order."""
@@ -19,8 +22,9 @@ _FEEDBACK_WEIGHT = 0.7
 _CANDIDATES = 200  # nearest by their signs, whose exact cosines are computed
 _CANDIDATES_TO_FILTER = 2000
 # The best cosine that chance gives rises with the number of passages: this, and so much more for each tenfold.
-_CHANCE, _CHANCE_PER_TENFOLD = 0.2, 0.035
-_MIN_SHARE_OF_BEST = 0.7
+_CHANCE, _CHANCE_PER_TENFOLD = 0.18, 0.045
+_MIN_SHARE_OF_BEST = 0.6
+_CLEARLY_NEAR = 0.4  # where even the best similarity is lower, meaning counts for less than its share
 
 
 @dataclass(frozen=True)
@@ -72,12 +76,20 @@ class Meaning:
         is_near = (found.best_passage >= chance) & (found.overall >= needed)
         return [found.keys[at] for at in order[is_near[order]].tolist()][:_RERANKED]
 
+    def notes(self) -> list[str]:
+        """Says how many documents are yet to be embedded, if any are."""
+        if self.store.is_complete(self.collection):
+            return []
+        lacking = self.collection.match(EVERYTHING, 1).total - self.store.count()
+        note = f"Searched by words alone: {counted(lacking, 'document')} without vectors. Run `alphacut embed`."
+        return [note] if lacking > 0 else []
+
     def _reranked(self, found: Matches, count: int) -> Matches:
         """Orders the first `count` by a blend of their scores and their similarities, each as a share of the best."""
         near = similarities(self.store, found.keys[:count], unit_rows(self.asked + self.feedback))
-        if not near.keys or near.overall.max() <= 0:
+        if not near.keys:
             return found
-        similarity = dict(zip(near.keys, (near.overall.clip(0) / near.overall.max()).tolist(), strict=True))
+        similarity = dict(zip(near.keys, (near.overall.clip(0) / max(near.overall.max(), _CLEARLY_NEAR)).tolist(), strict=True))
         middling = float(np.median(list(similarity.values())))  # for a document that is yet to be embedded
         best = max(found.scores) or 1
         share = _MULTILINGUAL_SHARE if self.store.model.multilingual else _MEANING_SHARE
@@ -85,3 +97,17 @@ class Meaning:
         scores[:count] += share * best * np.array([similarity.get(key, middling) for key in found.keys[:count]])
         order = np.argsort(-scores, kind="stable")
         return Matches([found.keys[at] for at in order.tolist()], scores[order].tolist(), found.total)
+
+
+def meaning_of(
+    collection: Collection, store: VectorStore, spellings: Sequence[Clauses], liked: Sequence[str]
+) -> Meaning | None:
+    """None for a query of filters alone, and for one that has no word which the model knows."""
+    of_words = np.zeros(len(store.model.fingerprint), np.float32)
+    for clauses in dict.fromkeys(spellings):
+        bound = [" ".join(phrase.words) for phrase in wanted_phrases(And(clauses.conditions))]
+        required = " ".join([*(term.text for term in clauses.required), *bound])
+        if required and (encoder := stored_encoder(store.model)).knows(required):
+            of_words += encoder.query(" ".join([*(term.text for term in clauses.terms), *bound]))
+    asked = unit_rows(unit_rows(of_words) + document_vectors(store, liked).sum(axis=0))
+    return Meaning(collection, store, asked) if asked.any() else None

@@ -97,6 +97,7 @@ def _best_weights(paths: Iterable[str]) -> str | None:
 
 
 def _from_hub(name: str) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import huggingface_hub as hub
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)

@@ -1,6 +1,7 @@
 """Embeds the openings of documents as they are grouped, where no collection has their vectors."""
 
 import hashlib
+import os
 import sqlite3
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -23,7 +24,8 @@ _BATCH = 100
 def opening_vectors(reader: ResultReader, indices: np.ndarray, encoder: Encoder, progress: Progress) -> np.ndarray:
     """A unit vector for the start of each document. Those of a collection's documents are kept in its cache."""
     vectors: list[bytes] = []
-    path = reader.collection.cache / "openings.sqlite" if reader.collection else None
+    is_kept = reader.collection is not None and os.access(reader.collection.cache, os.W_OK)
+    path = reader.collection.cache / "openings.sqlite" if reader.collection and is_kept else None
     with _cache(path) as kept, ThreadPoolExecutor(core_count()) as pool:
         for start in range(0, len(indices), _BATCH):
             whole = map(title_and_body, reader.documents(indices[start : start + _BATCH]))

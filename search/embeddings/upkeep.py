@@ -9,7 +9,7 @@ from pathlib import Path
 from repository.analysis.body import title_and_body
 from repository.batching import batched_by_size
 from repository.catalog import existing_folder, open_collection
-from repository.collection import REMOVED, VECTORS, Collection
+from repository.collection import REMOVED, has_vectors, Collection
 from repository.progress import Progress
 from repository.queries import EVERYTHING
 from repository.store.locks import sole_writer, writer_if_free
@@ -69,7 +69,7 @@ def embed_new(name: str, progress: Progress) -> int:
     """
     folder = existing_folder(name)
     with writer_if_free(folder, _LOCK) as free:
-        if not free or not (folder / VECTORS).exists():  # a running `embed` takes the new documents too
+        if not free or not has_vectors(folder):  # a running `embed` takes the new documents too
             return 0
         with open_vectors(folder) as store, closing(open_collection(name, progress=progress)) as collection:
             if not store.pending():
@@ -86,14 +86,14 @@ def stop_embedding(name: str, progress: Progress) -> bool:
     """Deletes the collection's vectors, and returns whether it had any."""
     folder = existing_folder(name)
     with sole_writer(folder, progress, _LOCK), sole_writer(folder, progress):
-        existed = (folder / VECTORS).exists()
+        existed = has_vectors(folder)
         delete_vectors(folder)
     return existed
 
 
 def _stored_model(folder: Path) -> tuple[Model | None, bool]:
     """The collection's model if it can be told, and whether the file is free of damage."""
-    if not (folder / VECTORS).exists():
+    if not has_vectors(folder):
         return None, True
     try:
         with open_vectors(folder) as store:

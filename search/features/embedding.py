@@ -7,12 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from clustering.vectors import unit
-from repository.collection import VECTORS, Collection
+from repository.collection import has_vectors, Collection
 from repository.progress import Progress
 from repository.store.vectors import Model, UnusableVectors, open_vectors
 from search.embeddings.encoder import load_encoder, stored_encoder
 from search.embeddings.models import full_name, model_folder
 from search.embeddings.nearest import document_vectors
+from search.embeddings.openings import opening_vectors
 from search.features.similarities import blended
 from search.options import Options, Similarity
 from search.query.result_reader import ResultReader
@@ -20,7 +21,7 @@ from search.query.result_reader import ResultReader
 _SHARE, _CENTRING = 0.4, 0.8
 _SHARE_ACROSS_LANGUAGES = 0.95  # words would part the documents by their language
 _MIN_LANGUAGE_SHARE, _MIN_LANGUAGE_DOCUMENTS = 0.1, 3
-_MIN_COVERAGE = 0.9  # with fewer embedded than this, the documents would part into those that are and the rest
+_MAX_LACKING = 0.1  # of the documents: more would part them into those that have vectors and the rest
 _DIMENSIONS = 64
 _READ_AT_ONCE = 500
 
@@ -51,40 +52,40 @@ class Embeddings:
 def embeddings_for(
     reader: ResultReader, indices: np.ndarray, options: Options, progress: Progress
 ) -> Embeddings | None:
-    """None unless the options ask for embeddings, or leave it open and the collection has them."""
-    if options.similarity not in (Similarity.AUTO, Similarity.EMBEDDING):
-        return None
-    model, vectors = _stored(reader, indices) or (None, None)
-    if options.similarity == Similarity.AUTO:
-        if model is None or vectors is None or vectors.any(axis=1).mean() < _MIN_COVERAGE:
+    """The collection's own vectors. Under `--similarity embedding`, any that it lacks are computed."""
+    is_asked = options.similarity == Similarity.EMBEDDING
+    stored = _stored(reader, indices, options.model if is_asked else "")
+    if stored:
+        model, vectors = stored
+        lacking, multilingual = ~vectors.any(axis=1), model.multilingual
+        if is_asked and lacking.any():
+            vectors[lacking] = opening_vectors(reader, indices[lacking], stored_encoder(model), progress)
+        elif lacking.mean() > _MAX_LACKING:
             return None
-        multilingual = model.multilingual
+    elif is_asked:
+        encoder = load_encoder(model_folder(full_name(options.model)))
+        vectors, multilingual = opening_vectors(reader, indices, encoder, progress), encoder.is_multilingual
     else:
-        from search.embeddings.openings import opening_vectors
-
-        if model is None or vectors is None or (options.model and full_name(options.model) != model.name):
-            encoder = load_encoder(model_folder(full_name(options.model)))
-            vectors, multilingual = opening_vectors(reader, indices, encoder, progress), encoder.is_multilingual
-        else:
-            multilingual = model.multilingual
-            if (lacking := ~vectors.any(axis=1)).any():
-                vectors[lacking] = opening_vectors(reader, indices[lacking], stored_encoder(model), progress)
+        return None
     languages = np.array([reader.results.entries[index].language for index in indices]) if multilingual else None
     return Embeddings(vectors, languages)
 
 
 def vectors_revision(collection: Collection) -> str:
     """A value that changes whenever the collection's vectors do."""
-    if (collection.folder / VECTORS).exists():
+    if has_vectors(collection.folder):
         with suppress(UnusableVectors), open_vectors(collection.folder) as store:
             return store.revision
     return ""
 
 
-def _stored(reader: ResultReader, indices: np.ndarray) -> tuple[Model, np.ndarray] | None:
-    if reader.collection is not None and (reader.collection.folder / VECTORS).exists():
+def _stored(reader: ResultReader, indices: np.ndarray, model: str) -> tuple[Model, np.ndarray] | None:
+    """None unless the collection has vectors, by the model if one is named."""
+    if reader.collection is not None and has_vectors(reader.collection.folder):
         keys = [reader.results.entries[index].key for index in indices]
         with suppress(UnusableVectors), open_vectors(reader.collection.folder) as store:
+            if model and full_name(model) != store.model.name:
+                return None
             parts = [keys[start : start + _READ_AT_ONCE] for start in range(0, len(keys), _READ_AT_ONCE)]
             return store.model, np.vstack([document_vectors(store, part) for part in parts])
     return None

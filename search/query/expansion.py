@@ -10,7 +10,10 @@ from repository.collection import Collection, Matches
 from repository.documents import Document, Entry
 from repository.queries import EVERYTHING, And, Maybe, Not, OneOf, Or, Phrase, Query
 from search.embeddings.asking import with_meaning
-from search.embeddings.meaning import Meaning
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from search.embeddings.meaning import Meaning
 
 FEEDBACK_DOCUMENTS = 5
 _FEEDBACK_TERMS = 15
@@ -45,7 +48,7 @@ def more_like(collection: Collection, entry: Entry) -> Query:
     others = Not(OneOf("key", (entry.key,)))
     by_words = And((others, *weighted))
 
-    def alike(meaning: Meaning | None) -> Matches:
+    def alike(meaning: "Meaning | None") -> Matches:
         if meaning is None:
             return collection.match(by_words, _MAX_ALIKE)
         return meaning.widened(And((Or(phrases), by_words)), by_words, meaning.near(others))

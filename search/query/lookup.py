@@ -7,7 +7,6 @@ from repository.collection import Collection
 from repository.counting import counted
 from repository.queries import EVERYTHING
 from search.embeddings.asking import real_words, with_meaning
-from search.embeddings.meaning import Meaning
 from search.query import spelling
 from search.query.clauses import Clauses
 from search.query.parser import ParsedQuery, parse_query
@@ -16,6 +15,10 @@ from search.query.result_set import ResultSet, chronological, held_entries
 from search.query.scope import CollectionScope
 from search.query.stop_words import with_optional_stop_words
 from search.query.unspaced import with_unspaced_words_apart
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from search.embeddings.meaning import Meaning
 
 Sort = Literal["relevance", "date"]
 
@@ -40,7 +43,7 @@ def look_up(
     clauses, corrected = (parsed.clauses, None) if exact else _forgiven(collection, parsed, scope, prefix_last)
     ranker = Ranker(collection, clauses, not exact, complete or limit is None, newest=sort == "date")
 
-    def rank(meaning: Meaning | None) -> Ranking:
+    def rank(meaning: "Meaning | None") -> Ranking:
         return replace(ranker, meaning=meaning).rank(None if scope.thread else limit, quick=prefix_last)
 
     ranking, notes = with_meaning(collection, () if exact else (parsed.clauses, clauses), scope.liked, rank)

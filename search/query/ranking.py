@@ -6,11 +6,14 @@ from datetime import date, timedelta
 
 from repository.collection import Collection, Matches
 from repository.queries import And, Dates, Maybe, Not, OneOf, Query
-from search.embeddings.meaning import Meaning
 from search.query.clauses import Clauses, all_of, any_of, in_content, wanted_phrases
 from search.query.expansion import FEEDBACK_DOCUMENTS, feedback
 from search.query.filters import ANY_DATE
 from search.query.signals import signals
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from search.embeddings.meaning import Meaning
 
 ENOUGH = 20
 """With fewer full matches than this, partial ones follow by their words. There are never more than this."""
@@ -49,7 +52,7 @@ class Ranker:
     """Whether all that need their boilerplate are listed. They would swamp the groups, so otherwise just a few are."""
     newest: bool
     """Whether the limit keeps the newest of the full matches, and not the best. They are not put in order here."""
-    meaning: Meaning | None = None
+    meaning: "Meaning | None" = None
 
     def rank(self, limit: int | None, quick: bool) -> Ranking:
         """`quick` is for a query that is still being typed, and does without the slowest signals."""

@@ -6,10 +6,10 @@ from scipy import sparse
 from clustering.grading import graded, settled_centroids, shared_centroids
 from clustering.relations import Neighbourhoods, neighbourhoods
 from clustering.vectors import inner_products, principal_axes, unit, unit_sparse
+from repository.collection import has_vectors
 from repository.progress import Progress
 from search.features import similarities
 from search.features.duplicates import Deduplicator
-from search.features.embedding import embeddings_for
 from search.features.token_stream import NOT_CONTENT, TokenStream
 from search.features.vocabulary import learn_vocabulary, strongest, term_frequencies
 from search.options import Options, Similarity, Weighting
@@ -58,7 +58,12 @@ class TextSpace(Space):
             lexical, self._streamed = lexical + self._streamed, []
         self.duplicates = DuplicateMap(rows.row_of, np.array(rows.indices), words.count)
         self._lexical = sparse.vstack(lexical, format="csr") if len(lexical) > 1 else lexical[0]
-        self._embeddings = embeddings_for(reader, self.duplicates.indices[: len(rows.held)], options, progress)
+        self._embeddings = None
+        is_embedded = reader.collection is not None and has_vectors(reader.collection.folder)
+        if options.similarity == Similarity.EMBEDDING or (options.similarity == Similarity.AUTO and is_embedded):
+            from search.features.embedding import embeddings_for
+
+            self._embeddings = embeddings_for(reader, self.duplicates.indices[: len(rows.held)], options, progress)
         self._is_lexical = options.similarity in (Similarity.AUTO, Similarity.LEXICAL) and not self._embeddings
         self.vectors = self._recast(self._lexical, np.vstack(topics))
         all_sampled = len(rows.indices) == words.count

@@ -6,7 +6,8 @@ import typer
 
 from repository.counting import counted
 from repository.errors import UsageError
-from tui.commands.console import DEFAULT_COLLECTION, CollectionName, progress_bars, say
+from tui import DEFAULT_COLLECTION
+from tui.commands.console import CollectionName, progress_bars, say
 
 commands = typer.Typer()
 

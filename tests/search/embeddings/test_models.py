@@ -42,13 +42,14 @@ def test_a_hub_model_without_onnx_says_how_to_export_it(alphacut, monkeypatch, t
 
     class Hub(BaseHTTPRequestHandler):
         def do_GET(self):
-            self.send_response(200)
+            self.send_response(200 if "/tree/" in self.path else 404)
             self.end_headers()
             self.wfile.write(b'[{"type": "file", "path": "model.safetensors", "size": 1, "oid": "1"}]')
 
     alphacut("add", write(tmp_path, {"a.txt": "words"}) / "a.txt")
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         said = alphacut("embed", "--model", "owner/plain", code=1).stderr
         server.shutdown()
