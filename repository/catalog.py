@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from repository.collection import has_vectors, Collection
+from repository.collection import Collection, has_vectors
 from repository.errors import AlphacutError, UsageError
 from repository.index.opensearch.link import IndexLink, link_of
 from repository.index.whoosh.store import LocalStore

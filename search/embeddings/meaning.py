@@ -89,7 +89,9 @@ class Meaning:
         near = similarities(self.store, found.keys[:count], unit_rows(self.asked + self.feedback))
         if not near.keys:
             return found
-        similarity = dict(zip(near.keys, (near.overall.clip(0) / max(near.overall.max(), _CLEARLY_NEAR)).tolist(), strict=True))
+        similarity = dict(
+            zip(near.keys, (near.overall.clip(0) / max(near.overall.max(), _CLEARLY_NEAR)).tolist(), strict=True)
+        )
         middling = float(np.median(list(similarity.values())))  # for a document that is yet to be embedded
         best = max(found.scores) or 1
         share = _MULTILINGUAL_SHARE if self.store.model.multilingual else _MEANING_SHARE

@@ -9,7 +9,7 @@ from pathlib import Path
 from repository.analysis.body import title_and_body
 from repository.batching import batched_by_size
 from repository.catalog import existing_folder, open_collection
-from repository.collection import REMOVED, has_vectors, Collection
+from repository.collection import REMOVED, Collection, has_vectors
 from repository.progress import Progress
 from repository.queries import EVERYTHING
 from repository.store.locks import sole_writer, writer_if_free

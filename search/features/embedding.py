@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from clustering.vectors import unit
-from repository.collection import has_vectors, Collection
+from repository.collection import Collection, has_vectors
 from repository.progress import Progress
 from repository.store.vectors import Model, UnusableVectors, open_vectors
 from search.embeddings.encoder import load_encoder, stored_encoder

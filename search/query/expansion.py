@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import compress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from repository.collection import Collection, Matches
 from repository.documents import Document, Entry
 from repository.queries import EVERYTHING, And, Maybe, Not, OneOf, Or, Phrase, Query
 from search.embeddings.asking import with_meaning
-from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from search.embeddings.meaning import Meaning

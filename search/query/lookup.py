@@ -1,7 +1,7 @@
 """Looks a typed query up in a collection, and says what was changed or why nothing matches."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from repository.collection import Collection
 from repository.counting import counted
@@ -15,7 +15,6 @@ from search.query.result_set import ResultSet, chronological, held_entries
 from search.query.scope import CollectionScope
 from search.query.stop_words import with_optional_stop_words
 from search.query.unspaced import with_unspaced_words_apart
-from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from search.embeddings.meaning import Meaning

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from typing import TYPE_CHECKING
 
 from repository.collection import Collection, Matches
 from repository.queries import And, Dates, Maybe, Not, OneOf, Query
@@ -10,7 +11,6 @@ from search.query.clauses import Clauses, all_of, any_of, in_content, wanted_phr
 from search.query.expansion import FEEDBACK_DOCUMENTS, feedback
 from search.query.filters import ANY_DATE
 from search.query.signals import signals
-from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from search.embeddings.meaning import Meaning

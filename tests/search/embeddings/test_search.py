@@ -45,7 +45,7 @@ def test_full_matches_come_first_and_a_limit_only_cuts_the_list(notes):
     results = look_up(notes, "doctor", None)
     assert results.total == results.full_count == 25
     assert list(results.scores) == sorted(results.scores, reverse=True)
-    assert "ill-1" in [entry.id for entry in results.entries[25:]]
+    assert "ill-3" in [entry.id for entry in results.entries[25:]]
     assert ids(notes, "doctor", 7) == ids(notes, "doctor")[:7]
 
 

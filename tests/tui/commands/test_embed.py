@@ -95,4 +95,6 @@ def test_without_the_extra_nothing_is_downloaded(folder, monkeypatch, tmp_path):
 
 def test_a_collection_without_vectors_loads_no_model(command, folder):
     done = subprocess.run([command[0], "-X", "importtime", *command[1:], "search", "garbage"], capture_output=True)
-    assert b"numpy" in done.stderr and not any(name in done.stderr for name in (b"onnx", b"store.vectors", b"huggingface"))
+    assert b"numpy" in done.stderr and not any(
+        name in done.stderr for name in (b"onnx", b"store.vectors", b"huggingface")
+    )
