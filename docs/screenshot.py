@@ -25,8 +25,8 @@ from tui.settings import Settings
 
 SITE = "https://docs.python.org/3.11/library"
 MANUAL = Target("collection", "python")
-QUERY = "stream"
-SIZE = 156, 44
+QUERY = "encoding"
+SIZE = 170, 47
 
 
 def build(manual: Path) -> None:

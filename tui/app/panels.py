@@ -85,7 +85,12 @@ class Panels(Container):
                 self.get_child_by_id(name).display = any(pane in showing for pane in panes)
                 for pane in panes:
                     pane.display = pane in showing
+        # While the user types, the last groups stay until the next are made: blanking them at each key would flicker.
+        state = self.state
+        waits = state.display.in_query and "group" in state.jobs.running and not state.view.exploration.groups
         for pane in showing:
+            if waits and pane in (self.alpha, self.sphere):
+                continue
             with self.state.jobs.guarded():
                 pane.update()
 

@@ -115,6 +115,7 @@ class Sphere(Pane):
         self.camera = self.camera.towards(self._goal, 0.45)
         if self.camera == self._goal:
             self._turning.pause()
+        self.update()
         self.redraw()
 
     def _look(self, camera: Camera) -> None:
