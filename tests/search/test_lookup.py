@@ -89,7 +89,7 @@ def test_stop_words_are_those_of_the_collection_s_languages():
 
 @pytest.mark.parametrize(
     ("text", "meant"),
-    [("memroy", "memory"), ("the nemory barier -memroy", "the memory barrier -memroy"), ("alocattion", "allocation")],
+    [("memroy", "memory"), ("the memary barier -memroy", "the memory barrier -memroy"), ("alocattion", "allocation")],
 )
 def test_a_slip_is_corrected_and_said_so(text, meant):
     put(["memory barrier", "allocation"])
