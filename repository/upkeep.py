@@ -4,10 +4,12 @@ import json
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from repository.catalog import data_folder, existing_folder, inspecting, writing
+from repository.collection import has_vectors
 from repository.documents import Skipped
 from repository.errors import AlphacutError, UsageError
 from repository.progress import SILENT, Progress
@@ -25,6 +27,12 @@ _UNPRINTABLE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u206
 
 
 @dataclass(frozen=True)
+class VectorStatus:
+    model: str
+    documents: int
+
+
+@dataclass(frozen=True)
 class Status:
     name: str
     documents: int
@@ -33,6 +41,7 @@ class Status:
     sources: list[tuple[Source, int]]
     """Each with its count of documents."""
     skipped: list[Skipped]
+    vectors: VectorStatus | None
 
 
 def add(
@@ -116,7 +125,7 @@ def status(name: str, progress: Progress = SILENT) -> Status:
     with inspecting(name, progress) as (manifest, store):
         counts = [(source, manifest.count(source.name)) for source in manifest.sources()]
         updated = max((source.updated for source, _ in counts if source.updated), default=None)
-        return Status(name, store.count(), updated, counts, manifest.skipped())
+        return Status(name, store.count(), updated, counts, manifest.skipped(), _vector_status(existing_folder(name)))
 
 
 def export(name: str, progress: Progress = SILENT) -> Iterator[bytes]:
@@ -130,6 +139,15 @@ def export(name: str, progress: Progress = SILENT) -> Iterator[bytes]:
                 document = replace(document, tags=mark.tags, note=mark.note)
             line = json.dumps(as_record(document), ensure_ascii=False)
             yield (_UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n").encode()
+
+
+def _vector_status(folder: Path) -> VectorStatus | None:
+    if has_vectors(folder):
+        from repository.store.vectors import UnusableVectors, open_vectors
+
+        with suppress(UnusableVectors), open_vectors(folder) as vectors:
+            return VectorStatus(vectors.model.name, vectors.count())
+    return None
 
 
 def _how_to_exclude(path: str, outer: str) -> str:

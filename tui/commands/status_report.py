@@ -4,6 +4,7 @@ import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from repository.counting import counted
@@ -32,6 +33,8 @@ def as_text(status: Status, everything: bool) -> str:
             lines.append(f"    excluding {', '.join(excluded)}")
         if left_out := source.settings.get("left_out"):
             lines.append(f"    files and folders left out: {by_kind(left_out)}")
+    if vectors := status.vectors:
+        lines.append(f"  Vectors: {counted(vectors.documents, 'document')}, by {vectors.model}")
     kinds: dict[str, list[Skipped]] = defaultdict(list)
     for skip in status.skipped:
         kinds[skip.kind].append(skip)
@@ -58,6 +61,7 @@ def as_json(status: Status) -> dict[str, Any]:
             {"name": source.name, "kind": source.kind, "documents": count, "updated": _instant(source.updated)}
             for source, count in status.sources
         ],
+        "vectors": status.vectors and asdict(status.vectors),
         "not_read": Counter(skip.kind for skip in status.skipped),
         "skipped": [{"location": skip.location, "reason": skip.reason, "kind": skip.kind} for skip in status.skipped],
     }

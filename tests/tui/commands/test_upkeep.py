@@ -6,6 +6,8 @@ import threading
 
 from repository.catalog import existing_folder
 from repository.store.marks import Marks
+from repository.store.vectors import Model, create_vectors
+from tests.repository.filling import put
 
 
 def test_a_collection_from_add_to_delete(alphacut, command, tmp_path):
@@ -20,6 +22,7 @@ def test_a_collection_from_add_to_delete(alphacut, command, tmp_path):
     assert status["documents"] == 1
     assert [set(skip) for skip in status["skipped"]] == [{"location", "reason", "kind"}]
     assert status["skipped"][0]["reason"] in alphacut("status", "-c", "plants").stdout
+    assert status["vectors"] is None
     assert "2 unchanged" in alphacut("update", "-c", "plants").stderr
     assert "1 document" in alphacut("rebuild", "-c", "plants").stderr
     assert json.loads(alphacut("export", "-c", "plants").stdout)["text"] == "A fern."
@@ -30,6 +33,13 @@ def test_a_collection_from_add_to_delete(alphacut, command, tmp_path):
     alphacut("delete", "plants", "--yes")
     assert json.loads(alphacut("collections", "--json").stdout) == []
     assert (notes / "fern.txt").read_text() == "A fern."
+
+
+def test_status_tells_of_the_vectors(alphacut):
+    put(["A fern."])
+    create_vectors(existing_folder("default"), Model("tiny", "/nowhere", [0.0] * 8, False))
+    assert "Vectors: 0 documents, by tiny" in alphacut("status").stdout
+    assert json.loads(alphacut("status", "--json").stdout)["vectors"] == {"model": "tiny", "documents": 0}
 
 
 def test_failures_name_their_cause(alphacut, tmp_path):
