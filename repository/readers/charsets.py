@@ -53,7 +53,8 @@ def _is_utf8(data: bytes, charset: str | None) -> bool:
     if data.isascii():
         return not (charset and _OTHER_LABELS.fullmatch(charset))
     text = data.decode(errors="replace")
-    return _LETTERS_PER_STRAY_BYTE * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore"))
+    strays = text.count("\ufffd") - data.count("\ufffd".encode())
+    return _LETTERS_PER_STRAY_BYTE * strays <= len(text) - len(text.encode("ascii", "ignore"))
 
 
 def storable(text: str) -> str:

@@ -22,7 +22,7 @@ def ask(method, path, body=None):
 
 
 def connect(index, name="default", shards=None, urls=URLS, **fields):
-    from repository.index.opensearch import connecting
+    from repository import connecting
 
     return connecting.connect(name, IndexLink(urls, index, **fields), shards, SILENT)
 

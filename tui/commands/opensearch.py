@@ -22,7 +22,7 @@ def connect(
     collection: CollectionName = DEFAULT_COLLECTION,
 ) -> None:
     """Keep a collection in OpenSearch, or explore an index that you already have."""
-    from repository.index.opensearch import connecting
+    from repository import connecting
     from repository.index.opensearch.link import IndexLink
 
     index = index or f"alphacut-{collection.lower().replace(' ', '-')}"
