@@ -15,6 +15,7 @@ _MIN_POINTS_FOR_TRIPLES = 12  # fewer have cores of two
 _MIN_CORE_SIZE = 3
 _CORE_SIZE_PER_ROOT = 1 / 3  # of the number of points
 _MAX_CORES = 90  # among many points, small tight cores would use up the groups and leave the rest as one
+_LOPSIDED = 3  # times the mean size of a group
 _MIN_AFFINITY = 0.35  # a point that is less related to every core that it could join is an outlier
 
 
@@ -54,7 +55,7 @@ def choose_alpha(
 ) -> float:
     """The α whose cut, of 2 to `max_groups` groups, correlates best with the inner products of `likeness`, (n, d).
 
-    With a `tolerance`, it is the finest cut whose score is within that share of the best.
+    If one group of that cut dwarfs the others, it is the finest cut whose score is within `tolerance` of the best.
     """
     alphas = hierarchy.alphas
     if len(alphas) == 1:
@@ -62,7 +63,11 @@ def choose_alpha(
     cuts = np.array([hierarchy.cut(alpha) for alpha in alphas[1:]])
     allowed = max(np.count_nonzero(cuts[:, -1] < max_groups), 1)
     scores = hubert_gamma(likeness, labels, cuts[:allowed])
-    return float(alphas[1 + np.flatnonzero(scores >= scores.max() - tolerance * abs(scores.max()))[-1]])
+    best = scores.argmax()
+    sizes = np.bincount(cuts[best][labels[labels >= 0]], minlength=1)
+    if sizes.max() > _LOPSIDED * sizes.mean():
+        best = np.flatnonzero(scores >= scores[best] - tolerance * abs(scores[best]))[-1]
+    return float(alphas[1 + best])
 
 
 def alpha_for(hierarchy: Hierarchy, groups: int) -> float:

@@ -27,7 +27,7 @@ def file_for(reader: ResultReader, options: Options) -> CacheFile | None:
     from search.features.embedding import vectors_revision
 
     about = ascii((_VERSION, results.parsed, replace(options, alpha=None), vectors_revision(reader.collection)))
-    return cache_file(reader.collection, "overview", about, *(entry.key for entry in results.entries))
+    return cache_file(reader.collection, "overview", about, *results.keys)
 
 
 def load(file: CacheFile) -> Layer | None:

@@ -51,7 +51,7 @@ class Deduplicator:
         self._drawn = reader.draw(indices)
         drawn = indices[self._drawn]
         self._words = reader.words(drawn)
-        kept, rows = distinct([reader.results.entries[index] for index in drawn.tolist()], self._words)
+        kept, rows = distinct(reader.results.entries_at(drawn.tolist()), self._words)
         self.held = [self._words[index] for index in kept.tolist()]
         """The words of the first rows, in a shuffled order."""
         self.row_of = np.empty(len(indices), np.intp)

@@ -9,6 +9,7 @@ from repository.queries import EVERYTHING
 from search.embeddings.asking import real_words, with_meaning
 from search.query import spelling
 from search.query.clauses import Clauses
+from search.query.lazy_entries import LazyEntries
 from search.query.parser import ParsedQuery, parse_query
 from search.query.ranking import Ranker, Ranking
 from search.query.result_set import ResultSet, chronological, held_entries
@@ -19,6 +20,7 @@ from search.query.unspaced import with_unspaced_words_apart
 if TYPE_CHECKING:
     from search.embeddings.meaning import Meaning
 
+_MIN_LAZY = 2_000  # fewer entries are all used anyway
 Sort = Literal["relevance", "date"]
 
 
@@ -31,11 +33,13 @@ def look_up(
     exact: bool = False,
     sort: Sort = "relevance",
     complete: bool = False,
+    lazy: bool = False,
 ) -> ResultSet:
     """The best `limit` matches, or all of them. With none, the last of `notes` is the message to show.
 
     `exact` requires every word, corrects none, and leaves their meaning aside. `complete` is for a plain list: it fills
-    the limit even with documents that match only in their boilerplate.
+    the limit even with documents that match only in their boilerplate. `lazy` is for a caller that keeps the
+    collection open, and may use few of very many entries.
     """
     scope = CollectionScope(collection)
     parsed = parse_query(text, scope, prefix_last=prefix_last)
@@ -49,6 +53,19 @@ def look_up(
     notes = [*parsed.notes, *notes]
     missing = ranker.missing(ranking.keys[len(ranking.keys) - ranking.partial :])
 
+    results = ResultSet(
+        text,
+        clauses.query,
+        ranking.total,
+        LazyEntries(collection, ranking.keys),
+        ranking.scores,
+        notes=(*notes, *_notes(ranking, corrected)),
+        corrected=corrected,
+        held_back=ranking.held_back,
+    )
+    if lazy and len(results) > _MIN_LAZY and sort == "relevance" and not (scope.thread or missing):
+        return results
+
     entries = held_entries(collection, ranking.keys)
     if sort == "date":
         entries.sort(key=lambda entry: (entry.key not in missing, chronological(entry)), reverse=True)
@@ -57,15 +74,10 @@ def look_up(
         entries.sort(key=lambda entry: (entry.key in missing, place.get(entry.key, len(place))))
     entries = entries[:limit]
     score = dict(zip(ranking.keys, ranking.scores, strict=True))
-    results = ResultSet(
-        text,
-        clauses.query,
-        ranking.total,
-        entries,
-        [score[entry.key] for entry in entries],
-        notes=(*notes, *_notes(ranking, corrected)),
-        corrected=corrected,
-        held_back=ranking.held_back,
+    results = replace(
+        results,
+        entries=entries,
+        scores=[score[entry.key] for entry in entries],
         missing={entry.key: missing[entry.key] for entry in entries[-ranking.partial :] if entry.key in missing},
     )
     if entries:

@@ -18,7 +18,7 @@ class ResultReader:
     """None for results that hold their own documents."""
 
     def documents(self, indices: Sequence[int] | np.ndarray) -> list[Document]:
-        keys = [self.results.entries[index].key for index in indices]
+        keys = self._keys(indices)
         if self.collection is None:
             return [self.results.documents[int(key)] for key in keys]
         return self.collection.documents(keys)
@@ -28,14 +28,15 @@ class ResultReader:
 
         With a `limit`, only so many from the start of each.
         """
-        entries = [self.results.entries[index] for index in indices.tolist()]
-        if self.collection is None or all(entry.words for entry in entries):
-            return [first_packed(entry.words, limit) for entry in entries]
-        return self.collection.words([entry.key for entry in entries], limit)
+        if self.collection is None or len(self.results) <= MAX_HELD:
+            entries = self.results.entries_at(indices.tolist())
+            if self.collection is None or all(entry.words for entry in entries):
+                return [first_packed(entry.words, limit) for entry in entries]
+        return self.collection.words(self._keys(indices), limit)
 
     def storage_order(self, indices: np.ndarray) -> np.ndarray:
         """The order in which some documents are quickest to read: neighbouring keys are stored together."""
-        keys = np.array([self.results.entries[index].key for index in indices.tolist()], str)
+        keys = np.array(self._keys(indices), str)
         return np.lexsort((keys, np.strings.str_len(keys)))
 
     def draw(self, indices: np.ndarray) -> np.ndarray:
@@ -45,5 +46,8 @@ class ResultReader:
             return np.ones(len(indices), bool)
         if collection is not None and len(indices) == results.total == collection.match(results.parsed, 1).total:
             keys = set(collection.sample(results.parsed, MAX_HELD, seed=0))
-            return np.array([results.entries[index].key in keys for index in indices.tolist()])
+            return np.fromiter(map(keys.__contains__, self._keys(indices)), bool)
         return np.random.default_rng(0).permutation(len(indices)) < MAX_HELD
+
+    def _keys(self, indices: Sequence[int] | np.ndarray) -> list[str]:
+        return list(map(self.results.keys.__getitem__, np.asarray(indices).tolist()))

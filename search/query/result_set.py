@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from repository.analysis.analyser import analysed_words
 from repository.collection import Collection
 from repository.documents import Document, Entry, entry_of
 from repository.queries import EVERYTHING, Query
+from search.query.lazy_entries import LazyEntries
 from search.query.wording import counted_matches
 
 MAX_HELD = 20_000  # of more documents than this, a sample's words are held and the others' are streamed
@@ -48,13 +50,22 @@ class ResultSet:
     def __len__(self) -> int:
         return len(self.entries)
 
+    @cached_property
+    def keys(self) -> Sequence[str]:
+        return self.entries.keys if isinstance(self.entries, LazyEntries) else [entry.key for entry in self.entries]
+
+    def entries_at(self, indices: Iterable[int]) -> list[Entry]:
+        if isinstance(self.entries, LazyEntries):
+            return self.entries.at(indices)
+        return [self.entries[index] for index in indices]
+
     @property
     def full_count(self) -> int:
         """How many of the entries are full matches."""
         return len(self.entries) - len(self.missing)
 
     def lacks(self, index: int) -> tuple[str, ...]:
-        return self.missing.get(self.entries[index].key, ())
+        return self.missing.get(self.keys[index], ())
 
     def count_text(self) -> str:
         """Such as "50 of 60 documents", or "3 documents and 7 partial matches"."""

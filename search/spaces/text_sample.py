@@ -28,7 +28,7 @@ class TextSample:
 
     def __init__(self, reader: ResultReader, indices: np.ndarray, words: Sequence[bytes], options: Options) -> None:
         self._reader, self._indices = reader, indices
-        self._entries = [reader.results.entries[index] for index in indices.tolist()]
+        self._entries = reader.results.entries_at(indices.tolist())
         asked = _terms_of([phrase.words for phrase in wanted_phrases(reader.results.parsed)])
         self.left_out = LeftOut(asked, _terms_of([folded_words(text) for text in options.ignore]))
         self.background = background_of(reader.collection)

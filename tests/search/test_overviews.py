@@ -59,6 +59,19 @@ def test_streamed_documents_fold_only_if_they_are_the_same_throughout(tmp_path, 
     assert exploration.originals.tolist() == [names.index(name) for name in names]
 
 
+def test_entries_that_are_read_only_as_needed_give_the_same_report(collection, monkeypatch):
+    for module in "result_set", "result_reader":
+        monkeypatch.setattr(f"search.query.{module}.MAX_HELD", 500)
+    read, entries = [], collection.entries
+    monkeypatch.setattr(
+        collection, "entries", lambda keys, words=True: read.extend(keys * (not words)) or entries(keys, words=words)
+    )
+    lazy = explore(look_up(collection, "", None, lazy=True), Options(), collection=collection)
+    assert len(read) == 500
+    assert lazy.results.entries[-1].key == lazy.results.keys[-1]
+    assert report(lazy) == report(overview(collection))
+
+
 def test_an_overview_is_kept_until_the_collection_changes(collection, tmp_path, monkeypatch):
     made, top_partition = [], model.top_partition
     monkeypatch.setattr(model, "top_partition", lambda *given: made.append(1) or top_partition(*given))

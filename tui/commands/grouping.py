@@ -64,7 +64,8 @@ def search(
     with progress_bars() as progress:
         opened = open_collection(collection, progress=progress)
     with closing(opened):
-        results = look_up(opened, text, limit, exact=exact, sort=sort, complete=as_list or locations)
+        lazy = not (as_list or locations or as_json or choices.export)
+        results = look_up(opened, text, limit, exact=exact, sort=sort, complete=as_list or locations, lazy=lazy)
         if results.held_back:
             results = replace(results, notes=(*results.notes[:-1], f"{results.notes[-1]} --limit 0 shows them too."))
         if locations:
