@@ -33,6 +33,8 @@ def explore(
     alpha = model.top.partition.alpha if options.alpha is None else options.alpha
     exploration = Exploration(reader, options, model, alpha)
     if file and kept is None:
+        for group in exploration.groups:
+            group.find_sentence()  # so that opening the kept overview need not read its sample
         overviews.keep(file, model.top)
     return exploration
 

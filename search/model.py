@@ -35,6 +35,8 @@ class Layer:
     notes: tuple[str, ...] = ()
     names: dict[tuple[str, ...], list[Name]] = field(default_factory=dict)
     """The names made so far, by all that they depend on: the keys of a cut's groups, then their ancestors' labels."""
+    sentences: dict[tuple[str, ...], Sentence | None] = field(default_factory=dict)
+    """The same for sentences, with the group's own key first."""
 
 
 class ClusterModel:
@@ -157,7 +159,8 @@ class ClusterModel:
         sizes = np.bincount(placed, minlength=len(keys))
         filled = np.flatnonzero(sizes).tolist()
         shown = listed(merged(partition.memberships, partition.labels, cut))[:, filled]
-        names = self._names(layer, [keys[column] for column in filled], shown, parent)
+        context = (*(keys[column] for column in filled), *_labels_above(parent))
+        names = self._names(layer, context, shown, parent) if filled else []
         positions = self.positions[layer.duplicates.indices] if partition.positions is None else partition.positions
 
         groups = []
@@ -181,22 +184,30 @@ class ClusterModel:
                     splittable=bool(sizes[column] > 1) and self.options.method != Method.SOM,
                     parent=parent,
                     parts=tuple(np.flatnonzero(cut == column).tolist()),
-                    find_sentence=partial(self._sentence, layer, own, name, parent),
+                    find_sentence=partial(self._sentence, layer, (keys[column], *context), own, name, parent),
                 )
             )
         return groups
 
-    def _names(self, layer: Layer, keys: list[str], memberships: np.ndarray, parent: Group | None) -> list[Name]:
+    def _names(self, layer: Layer, key: tuple[str, ...], memberships: np.ndarray, parent: Group | None) -> list[Name]:
         """Names all the groups of a cut together, unlike each other and their ancestors."""
-        taken = [ancestor.label for ancestor in parent.lineage] if parent else []
         with self._lock:
-            if keys and (cut := (*keys, *taken)) not in layer.names:
-                layer.names[cut] = self._describer(parent).names(memberships[: layer.duplicates.sampled], taken)
-            return layer.names.get((*keys, *taken), [])
+            if key not in layer.names:
+                sampled = memberships[: layer.duplicates.sampled]
+                layer.names[key] = self._describer(parent).names(sampled, _labels_above(parent))
+            return layer.names[key]
 
-    def _sentence(self, layer: Layer, memberships: np.ndarray, name: Name, parent: Group | None) -> Sentence | None:
+    def _sentence(
+        self, layer: Layer, key: tuple[str, ...], memberships: np.ndarray, name: Name, parent: Group | None
+    ) -> Sentence | None:
         with self._lock:
-            return self._describer(parent).sentence(memberships[: layer.duplicates.sampled], name)
+            if key not in layer.sentences:
+                layer.sentences[key] = self._describer(parent).sentence(memberships[: layer.duplicates.sampled], name)
+            return layer.sentences[key]
+
+
+def _labels_above(parent: Group | None) -> list[str]:
+    return [ancestor.label for ancestor in parent.lineage] if parent else []
 
 
 def _most_typical(points: np.ndarray, memberships: np.ndarray) -> np.ndarray:

@@ -8,14 +8,14 @@ import numpy as np
 from clustering.alpha_cut import Hierarchy
 from clustering.closure import Closure
 from search.cache import CacheFile, cache_file
-from search.groups import Name
+from search.groups import Name, Sentence
 from search.methods import Partition
 from search.model import Layer
 from search.options import Options
 from search.query.result_reader import ResultReader
 from search.spaces.space import SAMPLE, DuplicateMap
 
-_VERSION = 6  # raise it when the same documents would be grouped or named differently
+_VERSION = 7  # raise it when the same documents would be grouped or named differently
 _MAX_KEPT = 4
 
 
@@ -42,12 +42,14 @@ def load(file: CacheFile) -> Layer | None:
         Partition(arrays["memberships"], arrays["labels"], arrays["positions"], grid, hierarchy, facts["alpha"]),
         arrays["points"],
         names={tuple(cut): [Name(label, tuple(terms)) for label, terms in names] for cut, names in facts["names"]},
+        sentences={tuple(key): found and Sentence(*found) for key, found in facts["sentences"]},
     )
 
 
 def keep(file: CacheFile, layer: Layer) -> None:
     partition, hierarchy = layer.partition, layer.partition.hierarchy
     names = [(cut, [astuple(name) for name in names]) for cut, names in layer.names.items()]
+    sentences = [(key, found and astuple(found)) for key, found in layer.sentences.items()]
     arrays = {
         **vars(layer.duplicates),
         **({"joins": hierarchy.joins, **vars(hierarchy.closure)} if hierarchy else {}),
@@ -55,6 +57,6 @@ def keep(file: CacheFile, layer: Layer) -> None:
         "labels": partition.labels,
         "positions": partition.positions,
         "points": layer.points,
-        "facts": json.dumps({"names": names, "grid": partition.grid, "alpha": partition.alpha}),
+        "facts": json.dumps({"names": names, "sentences": sentences, "grid": partition.grid, "alpha": partition.alpha}),
     }
     file.keep(arrays, _MAX_KEPT)
