@@ -106,6 +106,11 @@ class VectorStore:
         wanted = f"json_each({TEXT}) AS wanted CROSS JOIN documents ON digest = value"
         return [key for (key,) in self._database.rows(f"SELECT documents.key FROM {wanted}", json.dumps(digests))]
 
+    def digests(self, keys: Sequence[str]) -> list[int]:
+        """Of the texts of some documents."""
+        rows = self._database.rows(f"SELECT digest FROM documents WHERE key IN {_LISTED}", json.dumps(keys))
+        return [digest for (digest,) in rows]
+
     def pending(self) -> dict[int, list[str]]:
         """The keys of the documents that have no vectors yet, by the digest of their text."""
         found: dict[int, list[str]] = {}

@@ -11,7 +11,7 @@ from repository.counting import counted
 from repository.queries import EVERYTHING, And, OneOf, Query
 from repository.store.vectors import VectorStore, unit_rows
 from search.embeddings.encoder import stored_encoder
-from search.embeddings.nearest import document_vectors, sign_index, similarities
+from search.embeddings.nearest import SignIndex, document_vectors, sign_index, similarities
 from search.query.clauses import Clauses, wanted_phrases
 
 _RERANKED = 100
@@ -21,6 +21,7 @@ _MULTILINGUAL_SHARE = 0.8  # a document in another language than the query gets 
 _FEEDBACK_WEIGHT = 0.7
 _CANDIDATES = 200  # nearest by their signs, whose exact cosines are computed
 _CANDIDATES_TO_FILTER = 2000
+_MAX_NARROW = 5000  # documents that meet the conditions
 # The best cosine that chance gives rises with the number of passages: this, and so much more for each tenfold.
 _CHANCE, _CHANCE_PER_TENFOLD = 0.18, 0.045
 _MIN_SHARE_OF_BEST = 0.6
@@ -58,15 +59,7 @@ class Meaning:
         With `rivals`, a document must also be as near as half of those are.
         """
         index = sign_index(self.store)
-        if conditions == EVERYTHING:
-            keys = self.store.keys(index.nearest(self.asked, _CANDIDATES))
-        elif (allowed := self.collection.match(conditions, _CANDIDATES)).total <= _CANDIDATES:
-            keys = allowed.keys
-        else:
-            keys = self.store.keys(index.nearest(self.asked, _CANDIDATES_TO_FILTER))
-            kept = set(self.collection.match(And((OneOf("key", tuple(keys)), conditions)), None).keys)
-            keys = [key for key in keys if key in kept][:_CANDIDATES]
-        found = similarities(self.store, keys, self.asked)
+        found = similarities(self.store, self._candidates(index, conditions), self.asked)
         if not found.keys:
             return []
         chance = _CHANCE + _CHANCE_PER_TENFOLD * math.log10(max(len(index.digests), 1))
@@ -84,15 +77,26 @@ class Meaning:
         note = f"Searched by words alone: {counted(lacking, 'document')} without vectors. Run `alphacut embed`."
         return [note] if lacking > 0 else []
 
+    def _candidates(self, index: SignIndex, conditions: Query) -> list[str]:
+        """Narrow conditions are applied before the nearest are taken, and wide ones after."""
+        if conditions == EVERYTHING:
+            return self.store.keys(index.nearest(self.asked, _CANDIDATES))
+        if self.collection.match(conditions, 1).total <= _MAX_NARROW:
+            allowed = self.collection.match(conditions, None).keys
+            keys = self.store.keys(index.only(self.store.digests(allowed)).nearest(self.asked, _CANDIDATES))
+        else:
+            keys = self.store.keys(index.nearest(self.asked, _CANDIDATES_TO_FILTER))
+            allowed = self.collection.match(And((OneOf("key", tuple(keys)), conditions)), None).keys
+        return list(filter(set(allowed).__contains__, keys))[:_CANDIDATES]
+
     def _reranked(self, found: Matches, count: int) -> Matches:
         """Orders the first `count` by a blend of their scores and their similarities, each as a share of the best."""
         near = similarities(self.store, found.keys[:count], unit_rows(self.asked + self.feedback))
         if not near.keys:
             return found
-        similarity = dict(
-            zip(near.keys, (near.overall.clip(0) / max(near.overall.max(), _CLEARLY_NEAR)).tolist(), strict=True)
-        )
-        middling = float(np.median(list(similarity.values())))  # for a document that is yet to be embedded
+        scaled = near.overall.clip(0) / max(near.overall.max(), _CLEARLY_NEAR)
+        similarity = dict(zip(near.keys, scaled.tolist(), strict=True))
+        middling = float(np.median(scaled))  # for a document that is yet to be embedded
         best = max(found.scores) or 1
         share = _MULTILINGUAL_SHARE if self.store.model.multilingual else _MEANING_SHARE
         scores = (1 - share) * np.array(found.scores)

@@ -29,6 +29,11 @@ class SignIndex:
     columns: np.ndarray
     """A row for each 64 dimensions, and a column for each passage."""
 
+    def only(self, digests: Sequence[int]) -> "SignIndex":
+        """The passages of some texts."""
+        kept = np.isin(self.digests, np.array(digests, np.int64))
+        return SignIndex(self.revision, self.digests[kept], self.columns[:, kept])
+
     def nearest(self, vector: np.ndarray, count: int) -> list[int]:
         """The digests of up to `count` texts, nearest first by the Hamming distance of a passage."""
         # A dimension in which the vector is near zero has a sign by chance, so only the larger half count.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -104,8 +104,10 @@ def _stored_model(folder: Path) -> tuple[Model | None, bool]:
 
 def _encoder_for(name: str, earlier: Model | None) -> Encoder:
     """The collection stays with the files that it has, though the hub may have newer ones."""
-    is_kept = earlier is not None and earlier.name == name and Path(earlier.folder).is_dir()
-    return load_encoder(Path(earlier.folder) if earlier and is_kept else model_folder(name))
+    if earlier and earlier.name == name:
+        with suppress(UnusableVectors):
+            return stored_encoder(earlier)
+    return load_encoder(model_folder(name))
 
 
 def _advise_on_languages(collection: Collection, model: str, progress: Progress) -> None:

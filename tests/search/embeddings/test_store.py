@@ -8,8 +8,9 @@ from repository.analysis.body import title_and_body
 from repository.collection import VECTORS
 from repository.documents import Document, Zone
 from repository.progress import SILENT
-from repository.queries import EVERYTHING
+from repository.queries import EVERYTHING, Not, Phrase
 from repository.store.vectors import Model, create_vectors, open_vectors, unit_rows
+from search.embeddings.meaning import Meaning
 from search.embeddings.nearest import document_vectors, sign_index
 from search.query.lookup import look_up
 from tests.repository.filling import put
@@ -89,6 +90,18 @@ def test_like_goes_by_vectors_and_needs_no_model(collection):
     fill(collection, {"oak": tree, "elm": unit_rows(tree + noise), "ash": unit_rows(tree + noise / 2), "cod": fish})
     assert ids(collection, "like:oak") == ["ash", "elm"]
     assert ids(collection, "like:oak -ash") == ["elm"]
+
+
+@pytest.mark.parametrize("narrow", [0, 1000])
+def test_conditions_bind_whether_they_are_applied_first_or_last(collection, monkeypatch, narrow):
+    monkeypatch.setattr("search.embeddings.meaning._MAX_NARROW", narrow)
+    put(["oak", "elm", "ash"])
+    (tree,) = random_vectors(1)
+    fill(collection, {"oak": tree, "elm": tree, "ash": -tree})
+    with open_vectors(collection.folder) as store:
+        near = Meaning(collection, store, tree).near(Not(Phrase(("oak",))))
+        assert [entry.id for entry in collection.entries(near)] == ["elm"]
+        assert Meaning(collection, store, tree).near(Phrase(("cod",))) == []
 
 
 def test_without_its_model_or_with_a_damaged_file_a_search_goes_by_words_and_says_so(collection):
