@@ -90,6 +90,13 @@ class Reloader:
         if "upkeep" in state.jobs.running:
             raise AlphacutError("A collection is already being changed. Wait for that, or stop it with Escape.")
 
+        def change(progress: Progress) -> object:
+            from search.embeddings.current import keep_current
+
+            changes = work(progress)
+            keep_current(target.name, progress)
+            return changes
+
         def done(changes: object) -> None:
             if changes is not None:
                 state.jobs.tell(f"{target.name}: {changes}")
@@ -98,4 +105,4 @@ class Reloader:
             state.updated = None
             self._changed()
 
-        state.jobs.start("upkeep", work, done, title=title)
+        state.jobs.start("upkeep", change, done, title=title)

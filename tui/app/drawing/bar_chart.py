@@ -32,13 +32,14 @@ def stacked_bars(
     middles = (np.arange(height) + 0.5) * highest / height
     shown = (tops[:, None, bar_of[columns]] <= middles[None, :, None]).sum(axis=0)
     is_low = (shown[0] == len(series)) & (tops[-1, bar_of[columns]] > 0)
-    largest = np.argmax([counts for counts, _, _ in series], axis=0)[bar_of[columns]]
+    lowest = np.argmax([counts > 0 for counts, _, _ in series], axis=0)[bar_of[columns]]
+    shown[0] = np.where(shown[0] < len(series), lowest, shown[0])  # so the first series shows wherever it has any
 
     canvas = Canvas(width, height)
     for number, (_, style, glyph) in enumerate(series):
         rows, at = np.nonzero(shown == number)
         canvas.marks(margin + columns[at] + 0.5, height - rows - 0.5, style, glyph)
-        low = columns[is_low & (largest == number)]
+        low = columns[is_low & (lowest == number)]
         canvas.marks(margin + low + 0.5, np.full(len(low), height - 0.5), style, _LOW_BAR)
     canvas.text(0, 0, f"{highest if highest < 100_000 else f'{highest // 1000}k':>{margin - 1}}", axis)
     if height > 1:
