@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from functools import cache
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 import Stemmer
@@ -12,6 +13,7 @@ import Stemmer
 from repository.analysis.korean import without_particles
 from repository.analysis.stop_words import LISTED, stop_words
 from repository.analysis.tokens import Tokens, fold
+from repository.analysis.unpacked import unpacked
 from repository.errors import AlphacutError
 
 # Words lose their accents before they are stemmed, so that a query finds them however it is typed.
@@ -45,7 +47,7 @@ def stems(words: list[str], language: str) -> list[str]:
 def detect(texts: Sequence[str], tokens: Tokens, folded: list[str]) -> list[str]:
     """The language of each text. `folded` holds the folded `tokens.spellings`.
 
-    py3langid takes 0.6 s to load and guesses wildly on code and short notes, so it is asked only about texts
+    py3langid is slow beside the rest, and guesses wildly on code and short notes, so it is asked only about texts
     that show signs of not being English: another language's stop words, or letters outside ASCII.
     """
     counts = np.diff(tokens.bounds)
@@ -93,22 +95,37 @@ def _is_english_note(words: list[str], language: str) -> bool:
 
 def _classify(text: str) -> str:
     """On a few words, py3langid often prefers a rare neighbour of a language, so those have to win clearly."""
-    import py3langid
 
     def standing(ranked: tuple[str, float]) -> float:
         language, log_likelihood = ranked
         return log_likelihood + _HEAD_START * (language in LISTED or language in _UNINFLECTED)
 
-    try:
-        ranking = py3langid.rank(text)
-    except OSError as error:
-        raise AlphacutError(
-            f"Telling languages apart needs 70 MB in {tempfile.gettempdir()}: {error.strerror}. "
-            "Make room there, or name another folder in TMPDIR."
-        ) from error
+    ranking = _identifier().rank(text)
     if ranking[0][0] == "zxx":  # no language at all, such as encoded data
         return "en"
     return max((ranked for ranked in ranking if len(ranked[0]) == 2), key=standing)[0]
+
+
+@cache
+def _identifier() -> Any:
+    import py3langid
+    from py3langid import langid, modelio
+
+    def unpack() -> list[np.ndarray]:
+        try:
+            return list(map(np.asarray, modelio.load_model(langid.MODEL_DIR / langid.MODEL_FILE)))
+        except OSError as error:
+            raise AlphacutError(
+                f"Telling languages apart needs 70 MB in {tempfile.gettempdir()}: {error.strerror}. "
+                "Make room there, or name another folder in TMPDIR."
+            ) from error
+
+    parts = "likelihoods", "priors", "languages", "moves", "rows", "features"
+    names = [f"py3langid-{py3langid.__version__}-{part}" for part in parts]
+    likelihoods, priors, languages, moves, rows, features = unpacked(names, unpack)
+    return langid.LanguageIdentifier(
+        likelihoods, priors, languages.tolist(), moves.data, features.data, tk_row=rows.data
+    )
 
 
 @cache

@@ -1,14 +1,18 @@
 """Finds the words inside a word: the parts of a camelCase name, and of a German or Dutch compound."""
 
 import re
-from collections.abc import Mapping
 from functools import cache, lru_cache
+
+import numpy as np
+
+from repository.analysis.unpacked import unpacked
 
 COMPOUNDING = ("de", "nl")
 _MAX_LETTERS = 60
 _MIN_MEAN_PART = 3  # encoded data has a capital at every other letter
 _CAMEL_JOINT = re.compile(r"(?<=[a-zß-ÿ\d])(?=[A-ZÀ-Þ])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _MIN_PART, _MIN_GERMAN_NOUN = 4, 3
+_MAX_PART_BYTES = 20
 _LINKS = ("s", "es", "n", "en")
 _SUFFIXES = ("bar", "gen", "haft", "innen", "los", "schaft", "schaften", "baar", "lijk", "loos", "schap")
 """Endings that are spelt like nouns."""
@@ -37,7 +41,7 @@ def _compound_parts(word: str, language: str) -> list[str]:
             continue
         for first in (start, *(start.removesuffix(link) for link in _LINKS if start.endswith(link))):
             inner = _compound_parts(first, language)
-            if inner or _is_start(first, language):
+            if _is_start(first, language) or min(map(len, inner), default=0) >= _MIN_PART:
                 return [first, *inner, end, *_compound_parts(end, language)]
     return []
 
@@ -45,19 +49,35 @@ def _compound_parts(word: str, language: str) -> list[str]:
 def _is_start(word: str, language: str) -> bool:
     """A known word. Of three letters it must be a German noun, for most others are prefixes such as "ver"."""
     if len(word) < _MIN_PART:
-        return (
-            language == "de" and len(word) == _MIN_GERMAN_NOUN and _lexicon(language).get(word.title()) == word.title()
-        )
-    return word in _lexicon(language) or _is_noun(word, language)
+        return language == "de" and _is_noun(word, language)
+    return _is_known(word, language) or _is_noun(word, language)
 
 
 def _is_noun(word: str, language: str) -> bool:
     """German shows its nouns by their capitals. In Dutch any known word passes."""
-    return (word.title() if language == "de" else word) in _lexicon(language)
+    return _is_known(word.title() if language == "de" else word, language)
+
+
+def _is_known(word: str, language: str) -> bool:
+    words, wanted = _lexicon(language), word.encode()
+    return len(wanted) <= _MAX_PART_BYTES and words.item(words.searchsorted(wanted) % len(words)) == wanted
 
 
 @cache
-def _lexicon(language: str) -> Mapping[str, str]:
-    from simplemma.strategies.dictionaries import StreamDictionaryFactory
+def _lexicon(language: str) -> np.ndarray:
+    """simplemma's word forms, sorted. Of the shortest, only the lemmas: their inflections are mostly accidents."""
+    from importlib.metadata import version
 
-    return StreamDictionaryFactory().get_dictionary(language)
+    def unpack() -> list[np.ndarray]:
+        from simplemma.strategies.dictionaries import StreamDictionaryFactory
+
+        lemmas = StreamDictionaryFactory().get_dictionary(language)
+        forms = (
+            form
+            for form in lemmas
+            if len(form) >= _MIN_PART or (len(form) == _MIN_GERMAN_NOUN and lemmas[form] == form)
+        )
+        fitting = (form for form in map(str.encode, forms) if len(form) <= _MAX_PART_BYTES)
+        return [np.sort(np.fromiter(fitting, f"S{_MAX_PART_BYTES}"))]
+
+    return unpacked([f"simplemma-{version('simplemma')}-{language}"], unpack)[0]
