@@ -130,7 +130,7 @@ def status(name: str, progress: Progress = SILENT) -> Status:
 
 def export(name: str, progress: Progress = SILENT) -> Iterator[bytes]:
     """Yields a line of JSON for each document, with its marks. `add` reads them back whole."""
-    from repository.readers.exported import as_record
+    from repository.readers.records.exported import as_record
 
     with inspecting(name, progress) as (_, store):
         marks = Marks(existing_folder(name)).everything()

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
 from repository.progress import SILENT, Progress
+from repository.readers.guard.workers import Worker
 from repository.readers.ids import Ids
 from repository.readers.raw import read_limited
 from repository.readers.registry import BY_SUFFIX, suffix_of, unread_kind
-from repository.readers.workers import Worker
 from repository.sources.changes import by_kind
 from repository.sources.file_items import Task
 from repository.sources.reading import read_files
@@ -24,7 +24,7 @@ from repository.sources.walk import Unlisted, walk
 from search.inputs import WORKBOOKS, Contents, InputFile, check_size, read_input
 
 if TYPE_CHECKING:  # these load NumPy, which is left until the workers have started
-    from repository.readers.table import Table
+    from repository.readers.records.table import Table
     from search.query.result_set import ResultSet
 
     _Data = Contents | Table | UnreadableError

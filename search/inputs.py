@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
-from repository.readers import delimited, formats, json, references
+from repository.readers import formats
 from repository.readers.charsets import storable
-from repository.readers.columns import field_key
-from repository.readers.numbers import number
 from repository.readers.raw import RawDocument
-from repository.readers.records import TEXT_NAMES
+from repository.readers.records import delimited, json, references
+from repository.readers.records.columns import field_key
+from repository.readers.records.numbers import number
+from repository.readers.records.record_documents import TEXT_NAMES
 
 if TYPE_CHECKING:  # it loads NumPy, which documents do without
-    from repository.readers.table import Table
+    from repository.readers.records.table import Table
 
 MAX_CHARACTERS = 500_000_000
 """Of all the documents of one answer: they are held in memory."""
@@ -50,7 +51,7 @@ def read_input(file: InputFile) -> "Contents | Table | None":
         if reader == "delimited":
             return _sheet(raw)
         if reader == "npy":
-            from repository.readers.npy import read_array
+            from repository.readers.records.npy import read_array
 
             return read_array(raw.stream)
         # These may be data or a document. One document makes no groups, so alone they must be sound as data.
@@ -96,15 +97,15 @@ def _sheet(raw: RawDocument) -> "Contents | Table":
     top = list(islice(rows, delimited.TOP_ROWS))
     if raw.text_column or _holds_records(top):
         return Contents(_within_limit(delimited.documents_in(raw, chain(top, rows))), is_answer=True)
-    from repository.readers.table import read_table
+    from repository.readers.records.table import read_table
 
     return read_table(separator, chain(top, rows))
 
 
 def _table_in_workbook(raw: RawDocument) -> "Table | None":
     """The fullest sheet, if it is a table of numbers."""
-    from repository.readers import workbook
-    from repository.readers.table import read_table
+    from repository.readers.office import workbook
+    from repository.readers.records.table import read_table
 
     sheet, others = workbook.main_sheet(raw)
     if not sheet or raw.text_column or not _has_numbers(top := sheet.rows[: delimited.TOP_ROWS]) or _holds_records(top):

@@ -10,7 +10,7 @@ from repository.errors import UnreadableError
 from repository.queries import EVERYTHING
 from repository.readers.ids import Ids
 from repository.readers.raw import as_title
-from repository.readers.table import Table
+from repository.readers.records.table import Table
 from search.query.result_set import FeatureMatrix, ResultSet
 
 _TITLE_COLUMNS = 3

@@ -56,7 +56,7 @@ def web_results(
 
 def fetch_page(url: str, engine: str = DEFAULT_ENGINE, contact: str = "") -> Document:
     """The whole page of one of an engine's results. Raises AlphacutError with the reason."""
-    from repository.readers.workers import Worker
+    from repository.readers.guard.workers import Worker
     from repository.sources.crawl.fetch_pool import read_bodies
     from repository.sources.crawl.reading import body_of, bytes_wanted
 

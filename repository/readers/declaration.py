@@ -26,17 +26,17 @@ class Sample:
 
 @dataclass(frozen=True, eq=False)
 class Format:
-    """A file format. Its reader is a module of this package whose `read(raw)` yields documents."""
+    """A file format. A new one takes this declaration and its reader's module."""
 
     name: str
+    module: str
+    """Its reader, under this package. The module's `read(raw)` yields documents."""
     type: str
     """The `Document.type` that it gives, or empty if it gives only members."""
     suffixes: str
     """In lower case, parted by spaces."""
     version: int = 1
     """Raise it when the reader gives better documents, and `update` reads its files again."""
-    module: str = ""
-    """The reader's module, if that has another name."""
     aliases: str = ""
     """Other words for its type in a `type:` filter, besides its suffixes."""
     media_types: tuple[str, ...] = ()

@@ -10,9 +10,9 @@ from typing import IO
 
 from repository.documents import Document
 from repository.errors import UnreadableError
+from repository.readers.guard.workers import Worker
 from repository.readers.ocr import PICTURE_SUFFIXES
 from repository.readers.registry import BY_SUFFIX, COMPRESSIONS, FORMATS
-from repository.readers.workers import Worker
 
 _SECONDS = 300
 _NAME_CHARACTERS = 60

@@ -146,7 +146,7 @@ def _format_of(suffix: str, sample: Sample) -> Format:
 
 @cache
 def _module(format: Format) -> ModuleType:
-    return importlib.import_module(f"{__package__}.{format.module or format.name}")
+    return importlib.import_module(f"{__package__}.{format.module}")
 
 
 def _label(format: Format) -> str:

@@ -21,11 +21,11 @@ def _office(name: str, suffixes: str, module: str, *media_types: str, version: i
     def sniff(sample: Sample) -> bool:
         return office_type(sample.stream) == name
 
-    return Format(name, name, suffixes, version, module, media_types=media_types, sniff=sniff)
+    return Format(name, f"office.{module}", name, suffixes, version, media_types=media_types, sniff=sniff)
 
 
 OFFICE_FORMATS = (
-    Format("pdf", "pdf", "pdf", 2, media_types=("application/pdf",), sniff=_is_pdf, container=True),
+    Format("pdf", "pdf.reader", "pdf", "pdf", 2, media_types=("application/pdf",), sniff=_is_pdf, container=True),
     _office("docx", "docx docm dotx dotm", "microsoft", f"{_OOXML}wordprocessingml.document", version=2),
     _office("doc", "doc", "microsoft", "application/msword"),
     _office("pptx", "pptx pptm ppsx potx", "microsoft", f"{_OOXML}presentationml.presentation"),
@@ -38,12 +38,18 @@ OFFICE_FORMATS = (
     _office("odp", "odp otp", "opendocument", f"{_ODF}presentation"),
     _office("rtf", "rtf", "rtf", "application/rtf", "text/rtf"),
     _office("epub", "epub", "epub", "application/epub+zip", version=2),
-    Format("msg", "email", "msg", sniff=lambda sample: office_type(sample.stream) == "msg", container=True),
-    Format("pst", "email", "pst ost", sniff=lambda sample: sample.head.startswith(b"!BDN"), container=True),
+    Format("msg", "mail.msg", "email", "msg", sniff=lambda sample: office_type(sample.stream) == "msg", container=True),
+    Format("pst", "mail.pst", "email", "pst ost", sniff=lambda sample: sample.head.startswith(b"!BDN"), container=True),
     Format(
-        "html", "html", "html htm xhtml shtml", 2, media_types=("text/html", "application/xhtml+xml"), sniff=_is_html
+        "html",
+        "web.html",
+        "html",
+        "html htm xhtml shtml",
+        2,
+        media_types=("text/html", "application/xhtml+xml"),
+        sniff=_is_html,
     ),
-    Format("picture", "picture", ""),  # only `add --ocr` sends files to it
+    Format("picture", "pdf.picture", "picture", ""),  # only `add --ocr` sends files to it
 )
 
 SAVE_AS = {"DOCX": "pages wpd", "PDF": "djvu mobi ps xps", "XLSX": "numbers"}

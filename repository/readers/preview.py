@@ -11,11 +11,11 @@ def as_markdown(document: Document) -> str | None:
     if document.html:
         return _html_as_markdown(document.html)
     if document.type == "markdown":
-        from repository.readers.front_matter import FRONT_MATTER
+        from repository.readers.plain.front_matter import FRONT_MATTER
 
         return FRONT_MATTER.sub(r"```\n\g<fields>```\n", document.text)
     if document.type == "rst":
-        from repository.readers import rst
+        from repository.readers.plain import rst
 
         return rst.as_markdown(document.text)
     return None

@@ -37,13 +37,16 @@ def _is_json_array(sample: Sample) -> object:
     return re.match(rb"(\xef\xbb\xbf)?\s*\[\s*\{(?!.*\},?\r?\n)", sample.head)
 
 
-TEXT = Format("text", "text", "txt text", 2, media_types=("text/plain",))
+TEXT = Format("text", "plain.text", "text", "txt text", 2, media_types=("text/plain",))
 TEXT_FORMATS = (
     TEXT,
-    Format("markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", 2, media_types=("text/markdown",)),
-    Format("rst", "rst", "rst rest", 2, media_types=("text/x-rst",)),
+    Format(
+        "markdown", "plain.markdown", "markdown", "md markdown mdown mkd mdx rmd qmd", 2, media_types=("text/markdown",)
+    ),
+    Format("rst", "plain.rst", "rst", "rst rest", 2, media_types=("text/x-rst",)),
     Format(
         "mail",
+        "mail.eml",
         "email",
         "eml emlx",
         2,
@@ -51,30 +54,48 @@ TEXT_FORMATS = (
         sniff=lambda sample: _has_mail_headers(sample.text),
         container=True,
     ),
-    Format("mbox", "email", "mbox mbx", 2, sniff=_is_mbox, container=True, divisible=True),
+    Format("mbox", "mail.mbox", "email", "mbox mbx", 2, sniff=_is_mbox, container=True, divisible=True),
     Format(
         "jsonl",
+        "records.jsonl",
         "record",
         "jsonl ndjson",
         2,
         sniff=lambda sample: re.match(r'\{".*\}\s*\n\{"', sample.text),
         divisible=True,
     ),
-    Format("json", "record", "json", 2, sniff=_is_json_array, sniffed_in="jsonl ndjson"),
-    Format("delimited", "record", "csv tsv tab", 2, divisible=True),
-    Format("bibtex", "reference", "bib bibtex", sniff=_is_bibtex, sniffed_in="txt"),
-    Format("tagged", "reference", "ris nbib medline ciw", aliases="pubmed", sniff=_is_tagged, sniffed_in="txt"),
-    Format("scopus", "reference", "", sniff=lambda sample: _SCOPUS.match(sample.text), sniffed_in="txt"),
+    Format("json", "records.json", "record", "json", 2, sniff=_is_json_array, sniffed_in="jsonl ndjson"),
+    Format("delimited", "records.delimited", "record", "csv tsv tab", 2, divisible=True),
+    Format("bibtex", "records.bibtex", "reference", "bib bibtex", sniff=_is_bibtex, sniffed_in="txt"),
+    Format(
+        "tagged",
+        "records.tagged",
+        "reference",
+        "ris nbib medline ciw",
+        aliases="pubmed",
+        sniff=_is_tagged,
+        sniffed_in="txt",
+    ),
+    Format(
+        "scopus", "records.scopus", "reference", "", sniff=lambda sample: _SCOPUS.match(sample.text), sniffed_in="txt"
+    ),
     Format(
         "wos",
+        "records.delimited",
         "reference",
         "",
-        module="delimited",
         sniff=lambda sample: sample.text.startswith("PT\tAU\t"),
         sniffed_in="txt",
     ),
-    Format("zip", "", "zip", container=True),
-    Format("tar", "", "tar tgz tbz tbz2 txz", sniff=lambda sample: sample.head[257:262] == b"ustar", container=True),
-    Format("sevenzip", "", "7z", container=True),
-    Format("npy", "", "npy"),
+    Format("zip", "archives.zip", "", "zip", container=True),
+    Format(
+        "tar",
+        "archives.tar",
+        "",
+        "tar tgz tbz tbz2 txz",
+        sniff=lambda sample: sample.head[257:262] == b"ustar",
+        container=True,
+    ),
+    Format("sevenzip", "archives.sevenzip", "", "7z", container=True),
+    Format("npy", "records.npy", "", "npy"),
 )

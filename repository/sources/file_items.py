@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from repository.documents import Document, Skipped
 from repository.readers import formats, secrets
+from repository.readers.guard.worker_process import as_unreadable, keep_alive
+from repository.readers.guard.workers import WorkerFailed
 from repository.readers.ocr import Ocr
 from repository.readers.raw import WHOLE, Share
 from repository.readers.registry import unread_kind
-from repository.readers.worker_process import as_unreadable, keep_alive
-from repository.readers.workers import WorkerFailed
 from repository.sources.signatures import OCR_OF_PICTURES, OCR_OF_SCANS, signature_of, size_and_time
 from repository.sources.walk import Found
 from repository.store.manifest import Item

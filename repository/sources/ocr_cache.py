@@ -8,7 +8,7 @@ from os import fsdecode, fsencode
 from pathlib import Path
 
 from repository.errors import UnreadableError
-from repository.readers.worker_process import keep_alive
+from repository.readers.guard.worker_process import keep_alive
 
 FILE = "ocr.sqlite"
 _SCHEMA = """

@@ -66,7 +66,7 @@ def _waiting(writer: Writer, sources: Sequence[Source]) -> dict[Found, Source]:
 
 def _tasks(writer: Writer, waiting: dict[Found, Source], size: int) -> Iterator["Task"]:
     """Many files get a core each, and a file that is most of the work gets most of the cores."""
-    from repository.readers.worker_pool import worker_count
+    from repository.readers.guard.worker_pool import worker_count
     from repository.sources.file_items import Task
 
     cores = os.cpu_count() or 1

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from repository.batching import batched_by_size
 from repository.documents import Skipped
+from repository.readers.guard.worker_pool import run_jobs, worker_count
+from repository.readers.guard.workers import Worker, WorkerFailed
 from repository.readers.raw import WHOLE, Share
 from repository.readers.registry import is_divisible
-from repository.readers.worker_pool import run_jobs, worker_count
-from repository.readers.workers import Worker, WorkerFailed
 from repository.sources.file_items import HUGE_CHARACTERS, Prepare, Task, batches, read_task
 from repository.store.manifest import Item
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from repository.errors import UnreadableError
-from repository.readers import watchdog
-from repository.readers.numbers import number
+from repository.readers.guard import watchdog
+from repository.readers.records.numbers import number
 from repository.sources import reading
 from search.files import results_of_files, results_of_paths
 from tests.repository.readers.test_workbook import xlsx

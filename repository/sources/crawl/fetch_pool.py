@@ -10,7 +10,7 @@ from typing import Self
 from repository.errors import AlphacutError, UnreadableError
 from repository.http import urls
 from repository.http.client import ROBOT_NAME, Client, Reply
-from repository.readers.workers import Worker
+from repository.readers.guard.workers import Worker
 from repository.sources.crawl import reading
 from repository.sources.crawl.frontier import PageState
 from repository.sources.crawl.robots import MAX_ROBOTS_BYTES

@@ -4,9 +4,9 @@ import pytest
 
 from repository.errors import UnreadableError
 from repository.readers.formats import read_page
-from repository.readers.markup import MAX_DEPTH, MAX_ELEMENTS
 from repository.readers.page import Link
 from repository.readers.preview import as_markdown
+from repository.readers.web.markup import MAX_DEPTH, MAX_ELEMENTS
 from tests.repository.readers.samples import marked
 
 LINKS = '<a href="/">Home</a> | <a href="/billing">Billing</a> | <a href="/help">Help</a>'

@@ -9,7 +9,7 @@ import pytest
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
-from repository.readers import mbox
+from repository.readers.mail import mbox
 
 SEPARATOR = "From ann@example.org Sun Mar 14 10:00:00 2021\n"
 

@@ -10,7 +10,7 @@ import pytest
 from repository.errors import UnreadableError
 from repository.readers.formats import read_file
 from repository.readers.ocr import Ocr, is_installed
-from repository.readers.tesseract import installed_models
+from repository.readers.pdf.tesseract import installed_models
 from tests.repository.readers.samples import pdf
 
 pytestmark = pytest.mark.skipif(not is_installed(), reason="needs Tesseract")

@@ -8,8 +8,8 @@ import pytest
 
 from repository.documents import Document
 from repository.errors import UnreadableError
-from repository.readers.markup import MAX_ELEMENTS
 from repository.readers.raw import MAX_BYTES
+from repository.readers.web.markup import MAX_ELEMENTS
 from tests.repository.readers.samples import archive, compound_file, marked, pdf, relations
 
 METADATA = '<m xmlns:dc="dc"><dc:title>Stated</dc:title><dc:date>2021-03-14T10:00:00</dc:date>{}</m>'

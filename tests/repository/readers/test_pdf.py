@@ -3,7 +3,7 @@
 import pytest
 
 from repository.errors import UnreadableError
-from repository.readers.pdf_text import is_garbled, mend
+from repository.readers.pdf.pdf_text import is_garbled, mend
 from tests.repository.readers.samples import marked, pdf, stream
 
 PROSE = [(10, "Ferns are among the oldest of the plants that grow on land.")] * 3

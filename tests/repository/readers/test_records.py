@@ -10,9 +10,9 @@ import pytest
 
 from repository.documents import Document, Skipped, Zone
 from repository.errors import UnreadableError
-from repository.readers.exported import as_record
 from repository.readers.formats import read_file
 from repository.readers.raw import Share
+from repository.readers.records.exported import as_record
 
 SHEET = 'id,title,text\n1,Cafè,"Obre a les nou, després de la reunió"\n2,Moss,"It grows\non ""stones"""\n'
 EXPECTED = [("1", "Cafè", "Obre a les nou, després de la reunió"), ("2", "Moss", 'It grows\non "stones"')]

@@ -8,7 +8,7 @@ import pytest
 from repository import upkeep
 from repository.catalog import writing
 from repository.progress import SILENT, Progress
-from repository.readers import watchdog
+from repository.readers.guard import watchdog
 from repository.sources import reading
 from repository.sources.file_items import read_task
 from tests.repository.filling import found

@@ -1,0 +1,1 @@
+"""Reads the members of zip, tar and 7z archives."""

@@ -1,0 +1,1 @@
+"""Runs readers in worker processes, within limits of time and memory."""

@@ -1,0 +1,1 @@
+"""Reads e-mail: messages, mailboxes and Outlook's files."""

@@ -1,0 +1,1 @@
+"""Reads office documents, slides, workbooks and EPUB books."""

@@ -1,0 +1,1 @@
+"""Reads PDFs, and recognises the text of scanned pages and pictures."""

@@ -1,0 +1,1 @@
+"""Reads files of records, bibliographies, and tables of numbers."""

@@ -1,0 +1,177 @@
+"""Reads CSV and TSV as spreadsheets save them: the rows, and the records that they hold."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from repository.documents import Document, Skipped
+from repository.readers.ids import Ids
+from repository.readers.raw import MAX_BYTES, NoRecords, RawDocument
+from repository.readers.records import references
+from repository.readers.records.columns import field_key, holds_passwords
+from repository.readers.records.record_documents import (
+    Placed,
+    documents,
+    left_out_for_passwords,
+    no_text_column,
+    text_names,
+)
+
+TOP_ROWS = 50
+"""A header stands among so many rows."""
+_SEPARATORS = "\t;,|"  # by preference: a comma may be a decimal one
+_NO_ROW = re.compile("\x1a|```\\w*")  # the end-of-file mark of DOS, or a fence pasted from Markdown
+_DIGIT = re.compile(r"\d")
+_SAMPLED_LINES = 300
+_TITLE_ROWS = 10
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read(raw: RawDocument) -> Iterator[Document | Skipped]:
+    return documents_in(raw, sheet(raw)[1])
+
+
+def sheet(raw: RawDocument) -> tuple[str, Iterator[Row]]:
+    """The separator, and the rows that are not empty."""
+    csv.field_size_limit(MAX_BYTES)
+    lines = raw.lines()
+    top = list(islice(lines, _SAMPLED_LINES))
+    if top and (stated := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', top[0], re.IGNORECASE)):
+        separator, top[0] = stated[1], "\n"
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(list(_rows(top, candidate))))
+        if not _fit(list(_rows(top, separator))):  # one column: its commas are part of its values
+            separator = "\t"
+        if _is_aligned(top):
+            separator, top, lines = " ", list(map(_spaced, top)), map(_spaced, lines)
+    return separator, _rows(chain(top, lines), separator)
+
+
+def _is_aligned(lines: list[str]) -> bool:
+    """Whether spaces part the numbers, as in what NumPy's savetxt and R's write.table make."""
+    rows = list(filter(None, map(str.split, lines)))[1:]
+    if not rows or any(separator in line for line in lines for separator in _SEPARATORS):
+        return False
+    numbers = [cell for row in rows for cell in row if re.fullmatch(r"[-+]?[\d.]+([eE][-+]?\d+)?", cell)]
+    thousands = all(re.fullmatch(r"\d{3}(\.\d*)?", cell) for row in rows for cell in row[1:])
+    return (
+        len(set(map(len, rows))) == 1 and len(numbers) > max(len(rows), len(rows) * len(rows[0]) / 2) and not thousands
+    )
+
+
+def _spaced(line: str) -> str:
+    return line.strip() + "\n"
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def header_with_text(top: Sequence[Row], text_column: str | None) -> tuple[int, int] | None:
+    """The row and the column at which a header names the text."""
+    wanted = text_names(text_column)
+    least = min(2, usual_width([Row(line, list(filter(None, cells))) for line, cells in top]))
+    for index, row in enumerate(top):
+        keys = list(map(field_key, row.cells))
+        named = [keys.index(name) for name in wanted if name in keys]
+        if named and (sum(map(bool, keys)) >= least or (len(keys) == 2 and named[0] == 1)):
+            return index, named[0]
+        if index and all(row.cells) and all(top[index - 1].cells) and len(keys) == len(top[index - 1].cells) > 2:
+            return None  # two full rows: the data has begun, and "note" or "review" is only a value
+    return None
+
+
+def documents_in(raw: RawDocument, rows: Iterator[Row]) -> Iterator[Document | Skipped]:
+    top = list(islice(rows, TOP_ROWS))
+    if not top:
+        raise NoRecords("no records")
+    if not raw.named and holds_passwords(dict.fromkeys(top[0].cells, "a value")):  # it may have no text column
+        return left_out_for_passwords(raw)
+    for at, row in enumerate(() if raw.text_column else top[:_TITLE_ROWS]):
+        if references.is_header(row.cells):
+            return references.from_rows(raw, _records(row.cells, chain(top[at + 1 :], rows), None))
+    if (found := header_with_text(top, raw.text_column)) is None:
+        width = usual_width(top)
+        fullest = max(top[:10], key=lambda row: min(sum(map(bool, row.cells)), width))
+        raise no_text_column(fullest.cells, raw.text_column)
+    return documents(raw, _records(top[found[0]].cells, chain(top[found[0] + 1 :], rows), found[1]))
+
+
+def _records(header: list[str], rows: Iterable[Row], text_at: int | None) -> Iterator[Placed]:
+    names = list(map(Ids().unique, header))
+    for line, cells in rows:
+        if cells == header:  # files joined end to end
+            continue
+        if any(cells[len(names) :]):
+            if text_at is None or text_at != len(names) - 1:
+                yield f"line {line}", f"{len(cells)} cells under {len(names)} columns: put its text in quotes"
+                continue
+            cells = [*cells[:text_at], ", ".join(cells[text_at:])]
+        yield f"line {line}", dict(zip(names, chain(cells, [""] * len(names)), strict=False))
+
+
+def _fit(rows: list[Row]) -> tuple[float, ...]:
+    """How well a separator divides the rows into equal numbers of cells. Empty if it does not."""
+    width = usual_width([row for row in rows if len(row.cells) > 1])
+    even = sum(len(row.cells) == width for row in rows)
+    parted = sum(len(row.cells) > 1 for row in rows)
+    if width < 2 or (parted <= len(rows) / 2 and len(rows[-1].cells) < 2):
+        return ()
+    if len(rows[0].cells) == 1 and field_key(rows[0].cells[0]) in text_names(None) and even < len(rows) - 1:
+        return ()
+    stray_quotes = sum(cell.count('"') % 2 for row in rows for cell in row.cells)
+    return round(even / len(rows), 2), -stray_quotes
+
+
+def _are_rows(lines: list[str], separator: str) -> bool:
+    """Whether the lines of what passed for one row are rows alike, which two stray quotes joined."""
+    rows = [line.split(separator) for line in lines if line.strip()]
+    quoted = next((at for at, cell in enumerate(rows[0]) if cell.lstrip().startswith('"')), 0)
+    shapes = {tuple(bool(_DIGIT.search(cell)) for at, cell in enumerate(row) if at != quoted) for row in rows}
+    if len(shapes) > 1 or len(rows) < 2 or not (shape := shapes.pop()) or quoted > len(shape):
+        return False
+    # Prose has commas, so they need more evidence than tabs: numbered rows, or three with a column of numbers.
+    return separator == "\t" or (any(shape) and (len(rows) > 2 or all(row[0].isdigit() for row in rows)))
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    """A row with a stray quote is read as a line by itself, so that it cannot swallow those after it."""
+    source = iter(lines)
+    again: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while line := again.popleft() if again else next(source, ""):
+            taken.append(line)
+            yield line
+
+    number = 1
+    reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        try:
+            cells = next(reader)
+            if len(taken) > 1 and _are_rows(taken, separator):
+                raise csv.Error
+        except StopIteration:
+            return
+        except csv.Error:
+            again.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            unclosed = taken[0].count('"') % 2
+            cells = next(
+                csv.reader(taken, delimiter=separator, skipinitialspace=True, quotechar=None if unclosed else '"')
+            )
+            reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
+        cells = list(map(str.strip, cells))
+        if any(cells) and not (len(cells) == 1 and _NO_ROW.fullmatch(cells[0])):
+            yield Row(number, cells)
+        number += len(taken)
+        taken.clear()

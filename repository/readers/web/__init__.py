@@ -1,0 +1,1 @@
+"""Reads HTML, and tells a page's content from its boilerplate."""
