@@ -19,10 +19,10 @@ from benchmarks.harness import Row, alphacut, duration, main, median_time, recor
 from repository.catalog import open_collection
 from repository.documents import Document
 from repository.progress import SILENT
-from repository.store.vectors import Model, create_vectors, open_vectors, unit_rows
+from repository.vectors import Model, create_vectors, open_vectors, unit_rows
 from search.embeddings.encoder import Encoder, load_encoder
 from search.embeddings.models import DEFAULT_MODEL, model_folder
-from search.embeddings.openings import opening_vectors
+from search.features.openings import opening_vectors
 from search.query.lookup import look_up
 from search.query.result_reader import ResultReader
 from search.query.result_set import results_of_documents

@@ -85,7 +85,7 @@ def writing(name: str, progress: Progress, *, create: bool = True) -> Iterator[W
         yield writer
         writer.finish()
         if has_vectors(folder):
-            from repository.store.vectors import follow_documents
+            from repository.vectors import follow_documents
 
             with closing(open_collection(name, progress=progress)) as collection:
                 follow_documents(collection, progress)

@@ -143,7 +143,7 @@ def export(name: str, progress: Progress = SILENT) -> Iterator[bytes]:
 
 def _vector_status(folder: Path) -> VectorStatus | None:
     if has_vectors(folder):
-        from repository.store.vectors import UnusableVectors, open_vectors
+        from repository.vectors import UnusableVectors, open_vectors
 
         with suppress(UnusableVectors), open_vectors(folder) as vectors:
             return VectorStatus(vectors.model.name, vectors.count())

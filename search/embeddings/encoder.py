@@ -13,7 +13,7 @@ import numpy as np
 
 from repository.batching import batched_by_size
 from repository.errors import AlphacutError
-from repository.store.vectors import Model, UnusableVectors, unit_rows
+from repository.vectors import Model, UnusableVectors, unit_rows
 from search.embeddings.models import TOKENIZER, ModelFiles, read_model, require_extra
 
 MAX_CHARACTERS = 1_000_000

@@ -1,7 +1,7 @@
 """Blends a query's meaning into its ranking by words, and finds the documents that only share its meaning."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,10 +9,9 @@ import numpy as np
 from repository.collection import Collection, Matches
 from repository.counting import counted
 from repository.queries import EVERYTHING, And, OneOf, Query
-from repository.store.vectors import VectorStore, unit_rows
+from repository.vectors import VectorStore, unit_rows
 from search.embeddings.encoder import stored_encoder
 from search.embeddings.nearest import SignIndex, document_vectors, sign_index, similarities
-from search.query.clauses import Clauses, wanted_phrases
 
 _RERANKED = 100
 """So many of the best matches by words are ranked again, whatever the limit. The others follow in their order."""
@@ -106,14 +105,15 @@ class Meaning:
 
 
 def meaning_of(
-    collection: Collection, store: VectorStore, spellings: Sequence[Clauses], liked: Sequence[str]
+    collection: Collection, store: VectorStore, wordings: Iterable[tuple[str, str]], liked: Sequence[str]
 ) -> Meaning | None:
-    """None for a query of filters alone, and for one that has no word which the model knows."""
+    """The meaning of some wordings of a query, each as all its words and its required ones, and of example documents.
+
+    It is None without examples, unless the model knows a required word.
+    """
     of_words = np.zeros(len(store.model.fingerprint), np.float32)
-    for clauses in dict.fromkeys(spellings):
-        bound = [" ".join(phrase.words) for phrase in wanted_phrases(And(clauses.conditions))]
-        required = " ".join([*(term.text for term in clauses.required), *bound])
+    for words, required in wordings:
         if required and (encoder := stored_encoder(store.model)).knows(required):
-            of_words += encoder.query(" ".join([*(term.text for term in clauses.terms), *bound]))
+            of_words += encoder.query(words)
     asked = unit_rows(unit_rows(of_words) + document_vectors(store, liked).sum(axis=0))
     return Meaning(collection, store, asked) if asked.any() else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from repository.store.vectors import VectorStore, sign_bits, unit_rows
+from repository.vectors import VectorStore, sign_bits, unit_rows
 
 _BEST_PASSAGE_SHARE = 0.5  # of a document's similarity; the rest is the whole's, or the longest would always win
 _PASSAGES_PER_TEXT = 4  # so many times as many passages are taken as texts are wanted

@@ -13,7 +13,7 @@ from repository.collection import REMOVED, Collection, has_vectors
 from repository.progress import Progress
 from repository.queries import EVERYTHING
 from repository.store.locks import sole_writer, writer_if_free
-from repository.store.vectors import (
+from repository.vectors import (
     DamagedVectors,
     Model,
     UnusableVectors,

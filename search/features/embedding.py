@@ -9,11 +9,11 @@ from scipy import sparse
 from clustering.vectors import unit
 from repository.collection import Collection, has_vectors
 from repository.progress import Progress
-from repository.store.vectors import Model, UnusableVectors, open_vectors
+from repository.vectors import Model, UnusableVectors, open_vectors
 from search.embeddings.encoder import load_encoder, stored_encoder
 from search.embeddings.models import full_name, model_folder
 from search.embeddings.nearest import document_vectors
-from search.embeddings.openings import opening_vectors
+from search.features.openings import opening_vectors
 from search.features.similarities import blended
 from search.options import Options, Similarity
 from search.query.result_reader import ResultReader

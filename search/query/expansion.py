@@ -10,7 +10,7 @@ from repository.analysis.analyser import BOILERPLATE, NUMBER, STOP, TITLE, analy
 from repository.collection import Collection, Matches
 from repository.documents import Document, Entry
 from repository.queries import EVERYTHING, And, Maybe, Not, OneOf, Or, Phrase, Query
-from search.embeddings.asking import with_meaning
+from search.query.by_meaning import with_meaning
 
 if TYPE_CHECKING:
     from search.embeddings.meaning import Meaning

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal
 from repository.collection import Collection
 from repository.counting import counted
 from repository.queries import EVERYTHING
-from search.embeddings.asking import real_words, with_meaning
 from search.query import spelling
+from search.query.by_meaning import real_words, with_meaning
 from search.query.clauses import Clauses
 from search.query.lazy_entries import LazyEntries
 from search.query.parser import ParsedQuery, parse_query

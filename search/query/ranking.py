@@ -94,7 +94,7 @@ class Ranker:
         is_enough = ranking.total >= ENOUGH
         relaxed = None if is_enough else self._relaxed()
         if self.meaning is None or not self.clauses.required:
-            return relaxed and self._best(relaxed, bonuses, ranking.total + ENOUGH)
+            return self._best(relaxed, bonuses, ranking.total + ENOUGH) if relaxed else None
         near = self.meaning.near(all_of(*self.clauses.conditions), ranking.keys[:ENOUGH] if is_enough else ())
         words = [Maybe(in_content(term.query)) for term in self.clauses.required]
         scoring = all_of(*self.clauses.conditions, *words, *bonuses, *[Not(self.clauses.query)] * is_enough)

@@ -9,7 +9,7 @@ from repository.collection import VECTORS
 from repository.documents import Document, Zone
 from repository.progress import SILENT
 from repository.queries import EVERYTHING, Not, Phrase
-from repository.store.vectors import Model, create_vectors, open_vectors, unit_rows
+from repository.vectors import Model, create_vectors, open_vectors, unit_rows
 from search.embeddings.meaning import Meaning
 from search.embeddings.nearest import document_vectors, sign_index
 from search.query.lookup import look_up

@@ -11,7 +11,7 @@ import pytest
 
 from repository.catalog import collection_folder
 from repository.collection import VECTORS
-from repository.store.vectors import open_vectors
+from repository.vectors import open_vectors
 from tests.search.embeddings.conftest import model, model_copy  # noqa: F401
 from tests.search.embeddings.notes import NOTES, QUESTION
 
@@ -96,5 +96,5 @@ def test_without_the_extra_nothing_is_downloaded(folder, monkeypatch, tmp_path):
 def test_a_collection_without_vectors_loads_no_model(command, folder):
     done = subprocess.run([command[0], "-X", "importtime", *command[1:], "search", "garbage"], capture_output=True)
     assert b"numpy" in done.stderr and not any(
-        name in done.stderr for name in (b"onnx", b"store.vectors", b"huggingface")
+        name in done.stderr for name in (b"onnx", b"repository.vectors", b"huggingface")
     )

@@ -6,7 +6,7 @@ import threading
 
 from repository.catalog import existing_folder
 from repository.store.marks import Marks
-from repository.store.vectors import Model, create_vectors
+from repository.vectors import Model, create_vectors
 from tests.repository.filling import put
 
 

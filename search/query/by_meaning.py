@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from repository.collection import Collection, has_vectors
-from search.query.clauses import Clauses
+from repository.queries import And
+from search.query.clauses import Clauses, wanted_phrases
 
 if TYPE_CHECKING:
     from search.embeddings.meaning import Meaning
@@ -25,12 +26,12 @@ def with_meaning(
     """
     if not has_vectors(collection.folder):
         return work(None), []
-    from repository.store.vectors import UnusableVectors, open_vectors
+    from repository.vectors import UnusableVectors, open_vectors
     from search.embeddings.meaning import meaning_of
 
     try:
         with open_vectors(collection.folder) as store:
-            meaning = meaning_of(collection, store, spellings, liked)
+            meaning = meaning_of(collection, store, dict.fromkeys(map(_wording, spellings)), liked)
             return work(meaning), meaning.notes() if meaning else []
     except UnusableVectors as error:
         return work(None), [f"Searched by words alone. {error}"]
@@ -39,10 +40,17 @@ def with_meaning(
 def real_words(collection: Collection, words: Iterable[str]) -> set[str]:
     """Those of some words that the collection's model has whole. They are no slips, though no document has them."""
     if has_vectors(collection.folder):
-        from repository.store.vectors import UnusableVectors, open_vectors
+        from repository.vectors import UnusableVectors, open_vectors
         from search.embeddings.encoder import stored_encoder
 
         with suppress(UnusableVectors), open_vectors(collection.folder) as store:
             encoder = stored_encoder(store.model)
             return {word for word in words if encoder.piece_count(word) == 1}
     return set()
+
+
+def _wording(clauses: Clauses) -> tuple[str, str]:
+    """All the words that a query looks for, and the required ones alone."""
+    bound = [word for phrase in wanted_phrases(And(clauses.conditions)) for word in phrase.words]
+    words, required = ([term.text for term in terms] + bound for terms in (clauses.terms, clauses.required))
+    return " ".join(words), " ".join(required)

@@ -13,7 +13,7 @@ import numpy as np
 from repository.analysis.body import title_and_body
 from repository.errors import AlphacutError
 from repository.progress import Progress
-from repository.store.vectors import unit_rows
+from repository.vectors import unit_rows
 from search.embeddings.encoder import Encoder, core_count
 from search.query.result_reader import ResultReader
 
