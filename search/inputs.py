@@ -13,7 +13,7 @@ from repository.readers import formats
 from repository.readers.charsets import storable
 from repository.readers.raw import RawDocument
 from repository.readers.records import delimited, json, references
-from repository.readers.records.columns import field_key
+from repository.readers.columns import field_key
 from repository.readers.records.numbers import number
 from repository.readers.records.record_documents import TEXT_NAMES
 

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -51,6 +52,9 @@ class Analysis:
         return [data[start:end] for start, end in pairwise((self.tokens.bounds * WORD.itemsize).tolist())]
 
 
+_fold = lru_cache(100_000)(fold)  # batch after batch has the same characters and words
+
+
 def full_text(document: Document) -> str:
     return f"{document.title}\n{document.text}"
 
@@ -69,7 +73,7 @@ def analyse(documents: Sequence[Document]) -> Analysis:
     """Analyses a batch. It is fastest at about a megabyte of text, and needs some 20 bytes a character."""
     texts = [full_text(document) for document in documents]
     tokens = tokenise(texts)
-    folded = [word.lower() if word.isascii() else fold(word) for word in tokens.spellings]  # spares most calls
+    folded = [word.lower() if word.isascii() else _fold(word) for word in tokens.spellings]  # spares most calls
     languages = [document.language for document in documents]
     if not all(languages):
         languages = [given or found for given, found in zip(languages, detect(texts, tokens, folded), strict=True)]

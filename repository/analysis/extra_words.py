@@ -11,7 +11,7 @@ from repository.analysis.subwords import COMPOUNDING, subwords
 from repository.documents import Document, Zone
 from repository.fields import file_name, searched_text
 
-_GROUPED_NUMBER = re.compile(r"(?<![\d.,])\d{1,3}([,.'’\u00a0\u202f])\d{3}(?:\1\d{3})*(?!\d)")
+_GROUPED_NUMBER = re.compile(r"[0-9](?<![\d.,].)\d{0,2}([,.'’\u00a0\u202f])\d{3}(?:\1\d{3})*(?!\d)")
 _PLAIN_SPELLINGS = str.islower, str.istitle, str.isupper, str.isdigit
 _WORD = re.compile(r"[^\W_]+")
 _SUFFIX = re.compile(r"(\.[^\W_]{1,5}){1,2}$")

@@ -10,11 +10,11 @@ import python_calamine
 
 from repository.documents import PAGE_BREAK, Document, Skipped, Zone
 from repository.errors import UnreadableError
+from repository.readers.columns import field_key
 from repository.readers.office import legacy_office, ooxml, opendocument
 from repository.readers.office.office_document import Converted, office_document, read_misnamed, type_of
 from repository.readers.raw import RawDocument
 from repository.readers.records import delimited
-from repository.readers.records.columns import field_key
 from repository.readers.records.delimited import TOP_ROWS, Row
 from repository.readers.records.record_documents import TEXT_NAMES
 from repository.readers.web.markup import Content, joined

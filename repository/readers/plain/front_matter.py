@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from repository.documents import Zone
+from repository.readers.columns import other_fields
 from repository.readers.dates import publication_date
-from repository.readers.records.columns import other_fields
 from repository.readers.zones import boilerplate
 
 FRONT_MATTER = re.compile(

@@ -8,10 +8,10 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from repository.documents import Document, Skipped
+from repository.readers.columns import field_key, holds_passwords
 from repository.readers.ids import Ids
 from repository.readers.raw import MAX_BYTES, NoRecords, RawDocument
 from repository.readers.records import references
-from repository.readers.records.columns import field_key, holds_passwords
 from repository.readers.records.record_documents import (
     Placed,
     documents,

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from repository.documents import Document, Skipped
+from repository.readers.columns import field_key, holds_passwords
 from repository.readers.raw import NoRecords, RawDocument
 from repository.readers.records import jsonl
-from repository.readers.records.columns import field_key, holds_passwords
 from repository.readers.records.record_documents import documents, left_out_for_passwords, text_names
 
 _DECODER = json.JSONDecoder(strict=False)

@@ -10,12 +10,12 @@ from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
 from repository.fields import make_fields
 from repository.readers import secrets
+from repository.readers.columns import Columns, field_key, holds_passwords, other_fields, without_logins
 from repository.readers.dates import is_ambiguous, is_day_first, publication_date
 from repository.readers.ids import Ids
 from repository.readers.plain.message_zones import looks_like_message, message_zones, subject_zones
 from repository.readers.raw import MAX_BYTES, NoRecords, RawDocument, as_title, too_large
 from repository.readers.records import exported
-from repository.readers.records.columns import Columns, field_key, holds_passwords, other_fields, without_logins
 from repository.readers.zones import address_zones, common_zones, merged
 
 TEXT_NAMES = ("text", "fulltext", "body", "content", "contents", "pagecontent", "abstract", "texto", "message")

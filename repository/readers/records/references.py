@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from repository.documents import Document, Skipped
+from repository.readers.columns import field_key
 from repository.readers.dates import publication_date
 from repository.readers.raw import RawDocument
 from repository.readers.records import record_documents as records
-from repository.readers.records.columns import field_key
 
 Reference = Mapping[str, Sequence[str]]
 """Values under the names of `COLUMNS`."""

@@ -9,8 +9,8 @@ from itertools import pairwise
 import numpy as np
 
 from repository.errors import UnreadableError
+from repository.readers.columns import field_key
 from repository.readers.ids import Ids
-from repository.readers.records.columns import field_key
 from repository.readers.records.delimited import TOP_ROWS, Row, usual_width
 from repository.readers.records.numbers import Number, is_missing, number
 from repository.readers.records.record_documents import TOTALS
