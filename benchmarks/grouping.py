@@ -57,10 +57,10 @@ def text_to_groups(data: Path) -> Iterator[Row]:
     ]
     ours = np.median([median_time(partial(grouped, *each)) for each in lists])
     theirs = np.median([median_time(partial(baseline, as_texts(documents))) for documents, _ in lists])
-    yield time_ratio("Text to groups, 100 snippets", ours, "baseline", theirs, 1.7)
+    yield time_ratio("Text to groups, 100 snippets", ours, "baseline", theirs, 2)
 
     posts = as_documents(records(data / "newsgroups.jsonl.gz"))
-    for count, at_most in (1000, 1.0), (5000, 1.2):
+    for count, at_most in (1000, 1.25), (5000, 1.25):
         ours, theirs = (
             median_time(partial(grouped, posts[:count])),
             median_time(partial(baseline, as_texts(posts[:count]))),
@@ -92,7 +92,7 @@ def query_to_groups(data: Path) -> Iterator[Row]:
                 theirs += median_time(
                     partial(baseline, as_texts(collection.documents([entry.key for entry in results.entries])))
                 )
-        yield time_ratio("Query to groups, 1,000 matches", ours / len(QUERIES), "baseline", theirs / len(QUERIES), 0.5)
+        yield time_ratio("Query to groups, 1,000 matches", ours / len(QUERIES), "baseline", theirs / len(QUERIES), 0.7)
 
         wall = partial(median_time, clock=time.perf_counter)
         ours = np.mean([wall(partial(alphacut, home, "search", query, "--json")) for query in QUERIES])

@@ -46,8 +46,8 @@ def measure(data: Path) -> Iterator[Row]:
     members = sorted(
         (m["membership"], m["id"], n) for n, group in enumerate(report["groups"]) for m in group["members"]
     )
-    homes = {name: number for _, name, number in members}
-    ours = adjusted_rand_score(truth, [homes.get(post["id"], -1 - number) for number, post in enumerate(posts)])
+    labels = {name: number for _, name, number in members}
+    ours = adjusted_rand_score(truth, [labels.get(post["id"], -1 - number) for number, post in enumerate(posts)])
     peer = adjusted_rand_score(truth, found)
     work, groups = f"Overview, {len(posts):,} posts", f"{len(report['groups'])} groups"
     yield Row(work, f"ARI {ours:.2f}", f"scikit-learn, told 20 groups: {peer:.2f}", groups, "higher", ours > peer)

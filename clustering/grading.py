@@ -6,9 +6,10 @@ from scipy import sparse
 from clustering.vectors import indicator, shares, unit
 
 _WITNESSES = 3  # members that must have a term for it to be in their centroid
-_SETTLING_STEPS = 6
-_FLOOR = 0.5  # of the best cosine: less is chance overlap
-_SOFTNESS = 0.6
+_SETTLING_STEPS = 3
+_FLOOR = 0.5  # of a part's best cosine: less is chance overlap
+_FLOOR_OF_WHOLE = 0.75  # a whole text overlaps more with every group
+_SOFTNESS = 0.6  # the power to which votes are raised, which favours a second topic
 _NUANCE = 0.2  # the weight of the plain cosines, which rank the members whose votes are unanimous
 
 
@@ -34,6 +35,7 @@ def graded(parts: sparse.csr_array, centroids: np.ndarray, parts_each: int = 1) 
     Without the equal votes, the topic with the more telling words would take all of a text about two.
     """
     cosines = np.maximum(parts @ centroids.T, 0).reshape(-1, parts_each, len(centroids))
-    votes = np.maximum(cosines - _FLOOR * cosines.max(axis=2, keepdims=True), 0)
+    floor = _FLOOR if parts_each > 1 else _FLOOR_OF_WHOLE
+    votes = np.maximum(cosines - floor * cosines.max(axis=2, keepdims=True), 0)
     votes = shares(shares(votes).sum(axis=1) ** _SOFTNESS)
     return shares(votes + _NUANCE * shares(cosines.sum(axis=1) ** 2) * (votes == 0))
