@@ -71,8 +71,9 @@ def threads_of(entries: Sequence[Entry]) -> np.ndarray:
     numbers: dict[str, int] = {}
     threads = []
     for index, entry in enumerate(entries):
-        keys = [key for key in (_REPLY.sub("", entry.title).strip().casefold(), *entry.fields.get("thread", ())) if key]
-        number = min((numbers.get(key, index) for key in keys), default=index)
-        numbers.update(dict.fromkeys(keys, number))
+        subject = _REPLY.sub("", entry.title).strip().casefold()
+        number = numbers.setdefault(subject, index) if subject else index
+        for thread in entry.fields.get("thread", ()):
+            number = numbers.setdefault(thread, number)
         threads.append(number)
     return np.array(threads, np.intp)
