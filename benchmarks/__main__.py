@@ -14,6 +14,7 @@ from benchmarks import (
     papers,
     quality,
     ranking,
+    searches,
     som,
 )
 from benchmarks.harness import main
@@ -21,6 +22,7 @@ from benchmarks.harness import main
 if __name__ == "__main__":
     main(
         quality.measure,
+        searches.measure,
         names.measure,
         boilerplate.measure,
         ranking.ranking,

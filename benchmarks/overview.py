@@ -1,4 +1,4 @@
-"""Groups all the newsgroup posts beside scikit-learn, and then ten times as many."""
+"""Groups all the newsgroup posts beside scikit-learn, and then ten times as many, and a million."""
 
 import json
 import shutil
@@ -25,7 +25,7 @@ def pipeline(texts: list[str], found: list[int]) -> None:
 
 
 def overview(data: Path, times: int) -> tuple[float, float, float, dict]:
-    """The whole command's time and memory, its time once the overview is kept, and its JSON."""
+    """The whole command's time and memory, its time once the overview is kept, and the JSON of the posts once."""
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder, "home")
         alphacut(home, "add", write_records(data, Path(folder, "posts.jsonl"), times))
@@ -34,7 +34,8 @@ def overview(data: Path, times: int) -> tuple[float, float, float, dict]:
             for cache in home.glob("**/cache"):
                 shutil.rmtree(cache)
             runs.append(run(ALPHACUT, "search", home=home))
-        return *sorted(runs)[1], run(ALPHACUT, "search", home=home)[0], json.loads(alphacut(home, "search", "--json"))
+        report = json.loads(alphacut(home, "search", "--json")) if times == 1 else {}
+        return *sorted(runs)[1], run(ALPHACUT, "search", home=home)[0], report
 
 
 def measure(data: Path) -> Iterator[Row]:
@@ -52,11 +53,14 @@ def measure(data: Path) -> Iterator[Row]:
     work, groups = f"Overview, {len(posts):,} posts", f"{len(report['groups'])} groups"
     yield Row(work, f"ARI {ours:.2f}", f"scikit-learn, told 20 groups: {peer:.2f}", groups, "higher", ours > peer)
     yield time_ratio(f"{work}, whole process", seconds, "scikit-learn, loaded", theirs, 0.5)
+    yield Row("A kept overview, whole process", duration(kept))
 
-    large, peak, large_kept, _ = overview(data, 10)
-    yield time_ratio("Overview, ten times the posts", large, "the posts once", seconds, 3)
-    yield Row("Overview, ten times the posts: memory", f"{peak / 1e6:.0f} MB", target="< 2 GB", met=peak < 2e9)
-    yield Row("A kept overview, whole process", f"{duration(kept)}; ten times: {duration(large_kept)}")
+    for times, at_most in (10, 3), (54, 10):
+        large, peak, kept, _ = overview(data, times)
+        work = f"Overview, {times * len(posts):,} posts"
+        yield time_ratio(work, large, "the posts once", seconds, at_most)
+        yield Row(f"{work}: memory", f"{peak / 1e6:.0f} MB", target="< 2 GB", met=peak < 2e9)
+        yield Row(f"{work}, kept", duration(kept))
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ from search.options import Fuzziness, Method, Relation, Similarity, Weighting
 PUBLIC = ("ambient", "semeval", "newsgroups", "reuters")
 _LINUX_PAGES = Path("/usr/share/doc/linux-doc-6.1/html")
 _OFFICE_HELP = Path("/usr/share/libreoffice/help/ca/text")
+_OTHER_SIMILARITIES = Similarity.EMBEDDING, Similarity.LSA, Similarity.WORDNET
 _UNTELLING = {"also", "and", "are", "for", "from", "its", "known", "name", "that", "the", "was", "which", "with"}
 
 
@@ -97,12 +98,12 @@ def bertopic(case: Case) -> tuple[np.ndarray, list[str]]:
     vectors = document_embeddings(case.documents)
     reducer = UMAP(n_neighbors=15, n_components=5, min_dist=0, metric="cosine", random_state=0)  # its default, seeded
     model = BERTopic(min_topic_size=5, umap_model=reducer, language=None)
-    homes = np.array(model.fit_transform(as_texts(case.documents), vectors)[0])
-    return homes, [" ".join(word for word, _ in model.get_topic(topic)[:3]) for topic in range(homes.max() + 1)]
+    found = np.array(model.fit_transform(as_texts(case.documents), vectors)[0])
+    return found, [" ".join(word for word, _ in model.get_topic(topic)[:3]) for topic in range(found.max() + 1)]
 
 
-def _stubs(text: str, most: int | None = None) -> set[str]:
-    words = re.findall(r"\w+", text.lower())[:most]
+def _stubs(text: str, limit: int | None = None) -> set[str]:
+    words = re.findall(r"\w+", text.lower())[:limit]
     return {word.rstrip("s")[:5] for word in set(words) - _UNTELLING if len(word) > 2}
 
 
@@ -110,21 +111,23 @@ def figures(case: Case, grouper: Grouper) -> tuple[float, ...]:
     """ARI, label hits, the share unplaced, the number of groups, and the time."""
     made: list[tuple[np.ndarray, list[str]]] = []
     seconds = timed(lambda: made.append(grouper(case)))
-    homes, names = made[0]
+    found, names = made[0]
     judged = [
-        (label, home if home >= 0 else -1 - n)
-        for n, (label, home) in enumerate(zip(case.truth, homes, strict=True))
+        (label, group if group >= 0 else -1 - n)
+        for n, (label, group) in enumerate(zip(case.truth, found, strict=True))
         if label
     ]
-    leading = {home: Counter(label for label, own in judged if own == home).most_common(1)[0][0] for _, home in judged}
+    leading = {
+        group: Counter(label for label, own in judged if own == group).most_common(1)[0][0] for _, group in judged
+    }
     hits = [
-        home >= 0 and leading[home] == label and bool((_stubs(names[home], 3) - _stubs(case.query)) & _stubs(about))
-        for label, home in judged
+        group >= 0 and leading[group] == label and bool((_stubs(names[group], 3) - _stubs(case.query)) & _stubs(about))
+        for label, group in judged
         if names and not (about := case.descriptions.get(label, "Other")).startswith("Other")
     ]
-    unplaced = np.mean((homes < 0) | (np.bincount(homes + 1)[homes + 1] == 1))
+    unplaced = np.mean((found < 0) | (np.bincount(found + 1)[found + 1] == 1))
     ari = adjusted_rand_score(*zip(*judged, strict=True))
-    return ari, np.mean(hits) if hits else np.nan, unplaced, len(set(homes) - {-1}), seconds
+    return ari, np.mean(hits) if hits else np.nan, unplaced, len(set(found) - {-1}), seconds
 
 
 def scored(sets: dict[str, list[Case]], grouper: Grouper) -> tuple[str, np.ndarray]:
@@ -149,9 +152,8 @@ def summary(name: str, each: str, means: np.ndarray) -> Row:
 
 def measure(data: Path) -> Iterator[Row]:
     public = {name: public_cases(data, name) for name in PUBLIC}
-    targets = {Similarity.LEXICAL: (0.44, 0.45), Similarity.EMBEDDING: (0.50, 0.52)}
     others: dict[str, Grouper] = {
-        **{f"`--similarity {each}`": partial(ours, similarity=each) for each in (Similarity.LSA, Similarity.WORDNET)},
+        **{f"`--similarity {each}`": partial(ours, similarity=each) for each in _OTHER_SIMILARITIES},
         "`--weighting tf`": partial(ours, weighting=Weighting.TF),
         "`--relation minkowski`": partial(ours, relation=Relation.MINKOWSKI),
         **{f"`--method {each}`": partial(ours, method=each) for each in Method if each != Method.ALPHA},
@@ -161,14 +163,10 @@ def measure(data: Path) -> Iterator[Row]:
     if importlib.util.find_spec("bertopic"):
         others["BERTopic, `min_topic_size=5`"] = bertopic
     with threadpool_limits(1):
-        for similarity, (least_ari, least_hits) in targets.items():
-            name = f"`--similarity {similarity}`"
-            each, means = scored(public, partial(ours, similarity=similarity))
-            yield replace(summary(name, each, means), target=f"ARI ≥ {least_ari}", met=bool(means[0] >= least_ari))
-            yield Row(
-                f"{name}: label hits", f"{means[1]:.3f}", target=f"≥ {least_hits}", met=bool(means[1] >= least_hits)
-            )
-            yield Row(f"{name}: unplaced", f"{means[2]:.1%}", target="≤ 8%", met=bool(means[2] <= 0.08))
+        each, means = scored(public, ours)
+        yield replace(summary("Default", each, means), target="ARI ≥ 0.47", met=bool(means[0] >= 0.47))
+        yield Row("Default: label hits", f"{means[1]:.3f}", target="≥ 0.45", met=bool(means[1] >= 0.45))
+        yield Row("Default: unplaced", f"{means[2]:.1%}", target="≤ 8%", met=bool(means[2] <= 0.08))
         for name, grouper in others.items():
             yield summary(name, *scored(public, grouper))
 

@@ -1,9 +1,7 @@
 """How close English words are in WordNet, by the shortest path between their commonest senses."""
 
-import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +9,12 @@ from scipy import sparse
 
 from repository.catalog import data_folder
 from repository.progress import SILENT, Progress
-from repository.replacing import replacing
+from search.cache import keep_arrays, load_arrays
 
 MAX_PATH = 2
 """Synonyms, a kind of a thing, and two kinds of one thing are close. Beyond that nearly everything is."""
-_TABLE = "senses-1.npz"
+_TABLE = "senses-2"
+_tables: dict[Path, tuple[np.ndarray, np.ndarray, sparse.csr_array]] = {}
 
 
 def word_similarity(words: Sequence[str], progress: Progress = SILENT) -> sparse.csr_array:
@@ -42,21 +41,17 @@ def word_similarity(words: Sequence[str], progress: Progress = SILENT) -> sparse
 
 
 def _table(folder: Path, progress: Progress) -> tuple[np.ndarray, np.ndarray, sparse.csr_array]:
-    """nltk takes seconds to load WordNet, so what is needed of it is kept on disk."""
-    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        return _load(folder / _TABLE)
-    from search.wordnet_data import sense_table
+    """The word forms, each one's sense, and each sense's hypernyms. They are kept, as nltk takes seconds to load."""
+    if folder not in _tables:
+        if (table := load_arrays(folder / _TABLE)) is None:
+            from search.wordnet_data import sense_table
 
-    folder.mkdir(parents=True, exist_ok=True)
-    forms, senses, links = sense_table(folder, progress)
-    with replacing(folder / _TABLE) as file:
-        np.savez(file, forms=forms, senses=senses, links=links)
-    return _load(folder / _TABLE)
-
-
-@cache
-def _load(path: Path) -> tuple[np.ndarray, np.ndarray, sparse.csr_array]:
-    with path.open("rb") as file, np.load(file) as table:
-        forms, senses, links = table["forms"], table["senses"], table["links"]
-    count = int(max(senses.max(), links.max())) + 1
-    return forms, senses, sparse.csr_array((np.ones(len(links), np.float32), links.T), shape=(count, count))
+            table = dict(zip(("forms", "senses", "links"), sense_table(folder, progress), strict=True))
+            with suppress(OSError):
+                folder.mkdir(parents=True, exist_ok=True)
+            keep_arrays(folder / _TABLE, table)
+        senses, links = table["senses"], table["links"]
+        count = int(max(senses.max(), links.max())) + 1
+        parents = sparse.csr_array((np.ones(len(links), np.float32), links.T), shape=(count, count))
+        _tables[folder] = table["forms"], senses, parents
+    return _tables[folder]

@@ -1,4 +1,4 @@
-"""Finds or downloads WordNet, and draws from it, through nltk, each word's commonest sense and what is above it."""
+"""Finds or downloads WordNet, and reads each word's commonest sense and its hypernyms through nltk."""
 
 import io
 import os
@@ -38,7 +38,7 @@ Sense = tuple[str, int]
 """A synset's part of speech and offset."""
 
 
-class Reader(WordNetCorpusReader):
+class WordNetReader(WordNetCorpusReader):
     """Reads a system's copy too, which lacks the files that only name topics and map other languages."""
 
     def __init__(self, root: Any) -> None:
@@ -69,7 +69,7 @@ class Reader(WordNetCorpusReader):
         return {form: sense for form, (_, sense) in best.items()}
 
     def hypernym_links(self) -> Iterator[tuple[Sense, Sense]]:
-        """Straight from the lines: making a Synset of each would take ten times as long."""
+        """Each sense with each of its hypernyms. Making a Synset of every line would take ten times as long."""
         for part in "nv":
             for line in self._lines(f"data.{self._FILEMAP[part]}"):
                 for offset in _HYPERNYM.findall(line.partition("|")[0]):
@@ -97,7 +97,7 @@ def sense_table(folder: Path, progress: Progress) -> tuple[np.ndarray, np.ndarra
         _download(folder / "corpora" / "wordnet.zip", progress)
         root = installed(folder)
     progress.say("Preparing WordNet. This is done once.")
-    reader = Reader(root)
+    reader = WordNetReader(root)
     numbers: dict[Sense, int] = {}
     commonest = sorted((form.encode(), sense) for form, sense in reader.commonest_senses().items())
     senses = [numbers.setdefault(sense, len(numbers)) for _, sense in commonest]

@@ -12,7 +12,7 @@ _MIN_SHARE = 0.25
 
 
 def mark_foreign_stop_words(words: TokenStream) -> None:
-    """Makes a word a stop word everywhere if it often is one. One Spanish text leaves the English "son" alone."""
+    """Flags a word as a stop word throughout if it often is one. One Spanish text is too few for the English "son"."""
     some = words.flags[::_STRIDE]
     stops = words.forms[::_STRIDE][some & STOP > 0]  # forms, to tell "wells" from "well"
     known, times = np.unique(stops, return_counts=True)

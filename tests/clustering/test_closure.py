@@ -47,16 +47,16 @@ def test_equals_the_papers_loop(seed):
 def test_cores_are_the_large_classes_and_only_ever_split(seed):
     closure = close(random_relation(seed))
     size = len(closure.order)
-    least = min(size, 1 + seed % 4)
-    cores = find_cores(closure, least, np.zeros(size, bool))
-    assert (cores.members.sum(axis=0) >= least).all()
+    min_size = min(size, 1 + seed % 4)
+    cores = find_cores(closure, min_size, np.zeros(size, bool))
+    assert (cores.members.sum(axis=0) >= min_size).all()
     cuts = [runs(cores.joins, alpha) for alpha in alpha_steps(cores.joins)]
     for coarse, fine in pairwise(cuts):
         assert fine.max() > coarse.max()
         assert len(set(zip(fine, coarse, strict=True))) == fine.max() + 1
     for alpha in closure.levels:
         classes, groups = closure.cut(alpha), runs(cores.joins, alpha)
-        large = np.flatnonzero(np.bincount(classes) >= least)
+        large = np.flatnonzero(np.bincount(classes) >= min_size)
         reached = [set(groups[cores.reach[classes == label].any(axis=0)]) for label in large]
         assert all(len(own) == 1 for own in reached)
         assert len(set().union(*reached)) == len(large)

@@ -29,7 +29,7 @@ class Listener(Progress):
 def test_equals_nltk_on_the_commonest_senses(tmp_path):
     if (root := wordnet_data.installed(tmp_path)) is None:
         pytest.skip("WordNet is not installed")
-    reader = wordnet_data.Reader(root)
+    reader = wordnet_data.WordNetReader(root)
     senses = reader.commonest_senses()
     synsets = [reader.synset_from_pos_and_offset(*senses[word]) for word in WORDS]
     assert all(synset in reader.synsets(word) for word, synset in zip(WORDS, synsets, strict=True))
@@ -45,7 +45,7 @@ def test_equals_nltk_on_the_commonest_senses(tmp_path):
 
 
 def tiny_wordnet():
-    files = dict.fromkeys(wordnet_data.Reader._FILES, "")
+    files = dict.fromkeys(wordnet_data.WordNetReader._FILES, "")
     files["data.noun"] = "00000000 06 n 01 vehicle 0 000 | x\n00000035 06 n 02 car 0 auto 0 001 @ 00000000 n 0000 | x\n"
     files["index.noun"] = "auto n 1 0 1 0 00000035\ncar n 1 0 1 0 00000035\nvehicle n 1 0 1 0 00000000\n"
     data = io.BytesIO()
@@ -82,7 +82,7 @@ def replies(monkeypatch):
 def test_downloads_once_says_so_and_replaces_a_damaged_table(replies, home):
     replies.append((200, tiny_wordnet()))
     (home / "wordnet").mkdir()
-    (home / "wordnet" / "senses-1.npz").write_bytes(b"PK\3\4 cut short")
+    (home / "wordnet" / "senses-2").write_bytes(b"PK\3\4 cut short")
     listener = Listener()
     for _ in range(2):
         found = word_similarity(["cars", "auto", "vehicle"], listener)
@@ -95,4 +95,4 @@ def test_a_failed_download_names_its_cause_and_leaves_nothing(replies, home, rep
     replies.append(reply)
     with pytest.raises(AlphacutError, match=f"{cause}.*wordnet-base"):
         word_similarity(["car"])
-    assert not list((home / "wordnet").iterdir())
+    assert not list(home.glob("wordnet/**/*"))
