@@ -15,9 +15,7 @@ _PREFIX = re.compile(r"\W*[a-zA-Z]{2}[-_/.]\w")
 _ADDRESS = re.compile(r"://|\w@\w|www\.|\w/[\w.-]+/\w")
 _HOST = re.compile(r"\w\.(?:com|org|net|edu|gov)\b")
 _MARKUP = re.compile(r"^\W*(?::[\w:-]+:`|\\[a-z]|</?\w+[>/]|&\w+;)|\w::$|\w=\S")
-_SIGNS = re.compile(
-    r"[(),:;=<>\[\]{}|\\*\"`$%^~!?\x00-\x1f\x7f-\xb6\xb8-\xbf\u202a-\u202e\u2066-\u2069\ue000-\uf8ff\ufffd]"
-)
+_SIGNS = re.compile(r"[(),:;=<>\[\]{}|\\*\"`$%^~!?\xa1-\xb6\xb8-\xbf\ufffd]")
 _GARBLED = re.compile(r"[a-z][À-Þ]|[À-ÖØ-Þ]{2}(?![A-Z])|â€|[a-zA-Z]\d+[a-zA-Z]+\d")
 _ADVERB_OR_PARTICIPLE = re.compile(r"(?:al|ive|ous|te|nt|ct|ed|ing|ful|ab|ib)ly$|\w{3}mente$|(?:^| )[a-z]{2,}[^e\W]ed$")
 _HIRAGANA = re.compile(r"[\u3040-\u309f]")
