@@ -17,7 +17,9 @@ _HOST = re.compile(r"\w\.(?:com|org|net|edu|gov)\b")
 _MARKUP = re.compile(r"^\W*(?::[\w:-]+:`|\\[a-z]|</?\w+[>/]|&\w+;)|\w::$|\w=\S")
 _SIGNS = re.compile(r"[(),:;=<>\[\]{}|\\*\"`$%^~!?\xa1-\xb6\xb8-\xbf\ufffd]")
 _GARBLED = re.compile(r"[a-z][À-Þ]|[À-ÖØ-Þ]{2}(?![A-Z])|â€|[a-zA-Z]\d+[a-zA-Z]+\d")
-_ADVERB_OR_PARTICIPLE = re.compile(r"(?:al|ive|ous|te|nt|ct|ed|ing|ful|ab|ib)ly$|\w{3}mente$|(?:^| )[a-z]{2,}[^e\W]ed$")
+_ADVERB_OR_PARTICIPLE = re.compile(
+    r"(?:al|ive|ous|te|nt|ct|ed|ing|ful|ab|ib)ly$|\w{3}mente$|alment$|(?:^| )[a-z]{2,}[^e\W]ed$"
+)
 _HIRAGANA = re.compile(r"[\u3040-\u309f]")
 _CRYPTIC = re.compile(r"[_./]|^[a-z]{2}$")
 _JOINERS = dict.fromkeys((0x200C, 0x200D))  # invisible, yet part of Persian and Indic words
@@ -48,7 +50,7 @@ def not_garbled(spelling: Spelling) -> float:
 def noun_endings(spelling: Spelling) -> float:
     """Against adverbs and participles, and against Japanese grammar, which is what hiragana spells."""
     text = spelling.text
-    is_adverb_or_participle = text.endswith(("ly", "ed", "mente")) and _ADVERB_OR_PARTICIPLE.search(text)
+    is_adverb_or_participle = text.endswith(("ly", "ed", "mente", "alment")) and _ADVERB_OR_PARTICIPLE.search(text)
     return 0.3 if is_adverb_or_participle or _HIRAGANA.match(text) or _HIRAGANA.match(text[-1:]) else 1
 
 
