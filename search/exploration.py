@@ -1,6 +1,7 @@
 """Turns a result set into an exploration: the one object that the app, the commands and the exports show."""
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -60,6 +61,7 @@ class Exploration:
         self._model = model
         self._hierarchy = model.top.partition.hierarchy if model else None
         self._line: list[Group] = []
+        """The top groups in the order of their cores."""
         self.positions = np.zeros((0, 3))
         """Each document's unit vector or, on a grid, its column and row. They do not move with α."""
         self.grid: tuple[int, int] | None = None
@@ -116,7 +118,8 @@ class Exploration:
         if self._hierarchy is None or not self._line:
             return None
         joins = self._hierarchy.joins
-        return dendrogram(self._line, joins[joins < self.alpha].tolist())
+        between = [joins[left.parts[-1] : right.parts[0]].min().item() for left, right in pairwise(self._line)]
+        return dendrogram(self._line, between)
 
     @property
     def levels(self) -> list[float] | None:

@@ -25,7 +25,7 @@ _OWN_SHARE = 0.25  # of a point's place; the rest is its neighbours'
 _PASSAGES = 4
 _NEIGHBOURS_BY_DOCUMENTS = (10, 40, 100, 400, 1000, SAMPLE), (8, 10, 12, 16, 16, 36)  # points of a line
 # Long texts, and topics, make each link surer. Only a share of the neighbours is then needed, which gives finer groups.
-_SHARE_BY_WORDS = (300, 1500), (1, 0.5)
+_SHARE_BY_WORDS = (300, 1500), (1, 0.6)
 _SHARE_WITH_TOPICS = 0.8
 
 

@@ -34,7 +34,7 @@ class SegmentData:
 
     def __init__(self, data: memoryview) -> None:
         plain, self._long, about = read_arrays(data)
-        self._plain = plain
+        self._plain, self._file = plain, data.obj
         self.numbers, self.order = plain["numbers"], plain["order"]
         self.sizes = plain["sizes"].reshape(-1, len(FIELDS))
         """Documents × FIELDS: how many tokens."""
@@ -124,6 +124,8 @@ class SegmentData:
         words = np.empty(len(senses), WORD)
         words["term"], words["form"] = self._plain["stem_hashes"][senses], self._plain["form_hashes"][senses]
         words["flags"] = flags
+        if limit is not None and isinstance(self._file, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+            self._file.madvise(mmap.MADV_DONTNEED)  # a scan of all openings would leave the whole index resident
         data, ends = words.tobytes(), (np.cumsum(spans[1] - spans[0]) * WORD.itemsize).tolist()
         return [data[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
