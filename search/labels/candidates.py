@@ -17,7 +17,7 @@ from search.labels.usage_filters import USAGE_FILTERS
 # How many phrases of each group reach each stage. Spelling is the dearer one, since it reads documents.
 _MAX_FILTERED = 32
 _MAX_SPELT = 14
-_MIN_ABOUTNESS = 0.15  # less is a passing mention
+_MIN_ABOUTNESS = 0.25  # less is a passing mention
 
 
 class Candidate(NamedTuple):

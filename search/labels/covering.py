@@ -11,7 +11,7 @@ SEPARATOR = ", "
 _MAX_PARTS = 3
 _MAX_KEY_TERMS = 6
 _MOST = 0.7  # of a group
-_MIN_SCORE = 0.15  # of a further part, as a share of the first one's
+_MIN_SCORE = 0.08  # of a further part, as a share of the first one's
 _MIN_KEY_TERM_SCORE = 0.01
 _MIN_ROOT = 4  # letters
 _COVERED_LOSS = 0.8
@@ -25,7 +25,7 @@ def cover(candidates: Sequence[Candidate], alone: bool = True) -> list[Candidate
     if not candidates:
         return []
     parts = [first := candidates[0]]
-    if alone and first.cover >= _MOST and len(first.terms) > 1:
+    if alone and first.cover >= _MOST and len(first.text.split()) > 1:
         return parts
 
     min_score = _MIN_SCORE * first.score if alone else 0

@@ -22,6 +22,7 @@ _ADVERB_OR_PARTICIPLE = re.compile(
 )
 _HIRAGANA = re.compile(r"[\u3040-\u309f]")
 _CRYPTIC = re.compile(r"[_./]|^[a-z]{2}$")
+_VARIABLE = re.compile(r"\b[a-z]\d\b")
 _JOINERS = dict.fromkeys((0x200C, 0x200D))  # invisible, yet part of Persian and Indic words
 
 
@@ -54,13 +55,19 @@ def noun_endings(spelling: Spelling) -> float:
     return 0.3 if is_adverb_or_participle or _HIRAGANA.match(text) or _HIRAGANA.match(text[-1:]) else 1
 
 
+def no_asides(spelling: Spelling) -> float:
+    """Against several words that usually open a bracket, or that say one word twice."""
+    words = spelling.text.casefold().split()
+    return 0.2 if len(words) > 1 and (spelling.surroundings[0] in "([" or words[0] == words[-1]) else 1
+
+
 def plain_words(spelling: Spelling) -> float:
-    """Against identifiers and two-letter abbreviations, which tell a newcomer less than words do."""
-    return 0.6 if _CRYPTIC.search(spelling.text) else 1
+    """Against variables, identifiers and two-letter abbreviations, which tell a newcomer less than words do."""
+    return 0.2 if _VARIABLE.search(spelling.text) else 0.6 if _CRYPTIC.search(spelling.text) else 1
 
 
 _WORD_FILTERS = (readable_length, noun_endings, plain_words)
-_FILTERS = (*_WORD_FILTERS, no_addresses, no_markup, not_garbled)
+_FILTERS = (*_WORD_FILTERS, no_addresses, no_markup, not_garbled, no_asides)
 
 
 def text_factor(spelling: Spelling) -> float:

@@ -38,7 +38,8 @@ def complete_phrases(usage: Usage) -> np.ndarray:
     right = (usage.after & NOT_CONTENT == 0) & (usage.after & (BREAK | ATTACHED) != BREAK)
     commonest = np.zeros(usage.count)
     for goes_on, neighbours in (left, terms[usage.starts - 1]), (right, terms.take(usage.ends, mode="clip")):
-        goes_on &= ~among(neighbours, usage.context.left_out.asked)
+        # Beside a word of the query, one word is what tells its group from the others.
+        goes_on &= ~among(neighbours, usage.context.left_out.asked) | (usage.ends - usage.starts > 1)
         pairs, which = np.unique(usage.candidates[goes_on] << 32 | neighbours[goes_on], return_inverse=True)
         np.maximum.at(commonest, pairs >> 32, np.bincount(which, usage.weights[goes_on], len(pairs)))
     return _falling(commonest, 0.45, 1, floor=0.1)
@@ -86,10 +87,11 @@ def in_titles(usage: Usage) -> np.ndarray:
     return (1 - _UNTITLED_LOSS / (1 + usage.number(in_title))) * (1 + _TITLED_GAIN * agreement)
 
 
-def no_stale_subjects(usage: Usage) -> np.ndarray:
-    """Against the subject line of replies whose texts do not bear it out: it was a jest, or the thread has drifted."""
-    repeated = usage.number(usage.in_reply & (usage.first & TITLE > 0)) / np.bincount(usage.candidates)
-    return _falling(repeated, 0.5, 0.9, floor=0.3)
+def in_texts(usage: Usage) -> np.ndarray:
+    """Against a title that the texts do not bear out: a file's name, a jest, or a subject that replies have left."""
+    in_title, counts = usage.first & TITLE > 0, np.bincount(usage.candidates)
+    only_titles = _falling(usage.number(in_title) / counts, 0.8, 1, floor=0.2)
+    return np.minimum(only_titles, _falling(usage.number(in_title & usage.in_reply) / counts, 0.5, 0.9, floor=0.3))
 
 
 def main_language(usage: Usage) -> np.ndarray:
@@ -120,6 +122,6 @@ USAGE_FILTERS = (
     no_credits,
     in_prose,
     in_titles,
-    no_stale_subjects,
+    in_texts,
     main_language,
 )

@@ -95,6 +95,18 @@ def test_junk_is_no_name_and_no_key_term(text, unwanted):
     assert not re.search(unwanted, found)
 
 
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [
+        ("Teapots (slightly off course)", "It is the teapot."),
+        ("", "The teapot is in r1 r2."),
+        ("notes-final", "A teapot."),
+    ],
+)
+def test_an_aside_a_variable_or_a_files_name_does_not_lead_a_name(title, text):
+    assert names([Document("", title, text)] * 6, OTHERS)[0].label.lower().startswith("teapot")
+
+
 def test_boilerplate_is_no_name():
     found = said(
         [
