@@ -32,6 +32,7 @@ _PEER_CHARACTERS = 800  # it reads only a text's first 256 tokens, so both are g
 _LARGE = 200_000
 _QUERIES = {
     "a common word": "computer",
+    "a rare word": "saxophone",
     "two words": "space shuttle",
     "a question": "why does my motorcycle stall when the weather is freezing",
 }

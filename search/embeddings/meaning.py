@@ -19,7 +19,6 @@ _MEANING_SHARE = 0.65
 _MULTILINGUAL_SHARE = 0.8  # a document in another language than the query gets nothing for its words
 _FEEDBACK_WEIGHT = 0.7
 _CANDIDATES = 200  # nearest by their signs, whose exact cosines are computed
-_CANDIDATES_TO_FILTER = 2000
 _MAX_NARROW = 5000  # documents that meet the conditions
 # The best cosine that chance gives rises with the number of passages: this, and so much more for each tenfold.
 _CHANCE, _CHANCE_PER_TENFOLD = 0.18, 0.045
@@ -50,6 +49,8 @@ class Meaning:
     def widened(self, by_words: Query | None, scoring: Query, near: Sequence[str]) -> Matches:
         """The best matches of a query and some `near` documents, ranked together. `scoring` scores their words."""
         keys = [*(self.collection.match(by_words, _RERANKED).keys if by_words else ()), *near]
+        if not keys:
+            return Matches([], [], 0)
         return self._reranked(self.collection.match(And((OneOf("key", tuple(keys)), scoring)), None), len(keys))
 
     def near(self, conditions: Query, rivals: Sequence[str] = ()) -> list[str]:
@@ -80,11 +81,12 @@ class Meaning:
         """Narrow conditions are applied before the nearest are taken, and wide ones after."""
         if conditions == EVERYTHING:
             return self.store.keys(index.nearest(self.asked, _CANDIDATES))
-        if self.collection.match(conditions, 1).total <= _MAX_NARROW:
+        if (total := self.collection.match(conditions, 1).total) <= _MAX_NARROW:
             allowed = self.collection.match(conditions, None).keys
             keys = self.store.keys(index.only(self.store.digests(allowed)).nearest(self.asked, _CANDIDATES))
         else:
-            keys = self.store.keys(index.nearest(self.asked, _CANDIDATES_TO_FILTER))
+            wanted = min(_CANDIDATES * len(index.digests) // total, _MAX_NARROW)  # so that enough pass
+            keys = self.store.keys(index.nearest(self.asked, wanted))
             allowed = self.collection.match(And((OneOf("key", tuple(keys)), conditions)), None).keys
         return list(filter(set(allowed).__contains__, keys))[:_CANDIDATES]
 

@@ -18,7 +18,7 @@ from search.features.similarities import blended
 from search.options import Options, Similarity
 from search.query.result_reader import ResultReader
 
-_SHARE, _CENTRING = 0.3, 0.8
+_SHARE, _CENTRING = 0.35, 0.8
 _SHARE_ACROSS_LANGUAGES = 0.95  # words would part the documents by their language
 _MIN_LANGUAGE_SHARE, _MIN_LANGUAGE_DOCUMENTS = 0.1, 3
 _MAX_LACKING = 0.1  # of the documents: more would part them into those that have vectors and the rest
