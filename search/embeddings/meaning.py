@@ -18,11 +18,13 @@ _RERANKED = 100
 _MEANING_SHARE = 0.65
 _MULTILINGUAL_SHARE = 0.8  # a document in another language than the query gets nothing for its words
 _FEEDBACK_WEIGHT = 0.7
+_MAX_FEEDBACK_PASSAGES = 4
 _CANDIDATES = 200  # nearest by their signs, whose exact cosines are computed
-_MAX_NARROW = 5000  # documents that meet the conditions
+_MAX_NARROW = 5000  # if no more documents meet a query's conditions, only their passages are compared
 # The best cosine that chance gives rises with the number of passages: this, and so much more for each tenfold.
 _CHANCE, _CHANCE_PER_TENFOLD = 0.18, 0.045
 _MIN_SHARE_OF_BEST = 0.6
+_UNRELATED = 0.2  # a similarity up to this adds nothing
 _CLEARLY_NEAR = 0.4  # where even the best similarity is lower, meaning counts for less than its share
 
 
@@ -36,10 +38,13 @@ class Meaning:
     """What is added to it for ranking."""
 
     def with_feedback(self, top_keys: Sequence[str]) -> "Meaning":
-        """Drawn toward the top hits, as in Rocchio's method."""
+        """Drawn toward the top hits, as in Rocchio's method. A long one has other subjects too, and is left out."""
         shares = 1 / np.arange(1, len(top_keys) + 1, dtype=np.float32)
-        centroid = unit_rows(shares @ document_vectors(self.store, top_keys))
-        return replace(self, feedback=_FEEDBACK_WEIGHT * centroid)
+        found, passages, starts = self.store.passages(top_keys)
+        lengths = dict(zip(found, np.diff(starts, append=len(passages)), strict=True))
+        is_short = np.array([lengths.get(key, 0) <= _MAX_FEEDBACK_PASSAGES for key in top_keys])
+        centroid = unit_rows(shares * is_short @ document_vectors(self.store, top_keys))
+        return replace(self, feedback=_FEEDBACK_WEIGHT * (shares @ is_short) / max(shares.sum(), 1) * centroid)
 
     def match(self, query: Query, limit: int | None) -> Matches:
         """As `Collection.match`, with the best matches ranked by meaning too."""
@@ -78,24 +83,29 @@ class Meaning:
         return [note] if lacking > 0 else []
 
     def _candidates(self, index: SignIndex, conditions: Query) -> list[str]:
-        """Narrow conditions are applied before the nearest are taken, and wide ones after."""
-        if conditions == EVERYTHING:
-            return self.store.keys(index.nearest(self.asked, _CANDIDATES))
-        if (total := self.collection.match(conditions, 1).total) <= _MAX_NARROW:
-            allowed = self.collection.match(conditions, None).keys
-            keys = self.store.keys(index.only(self.store.digests(allowed)).nearest(self.asked, _CANDIDATES))
-        else:
-            wanted = min(_CANDIDATES * len(index.digests) // total, _MAX_NARROW)  # so that enough pass
-            keys = self.store.keys(index.nearest(self.asked, wanted))
-            allowed = self.collection.match(And((OneOf("key", tuple(keys)), conditions)), None).keys
-        return list(filter(set(allowed).__contains__, keys))[:_CANDIDATES]
+        """The documents that meet the conditions and are nearest by their signs."""
+
+        def nearest(among: SignIndex, count: int) -> list[str]:
+            keys = self.store.keys(among.nearest(self.asked, count))
+            if conditions == EVERYTHING:
+                return keys
+            allowed = set(self.collection.match(And((OneOf("key", tuple(keys)), conditions)), None).keys)
+            return [key for key in keys if key in allowed][:_CANDIDATES]
+
+        keys = nearest(index, _CANDIDATES)
+        if conditions == EVERYTHING or 2 * len(keys) >= _CANDIDATES:
+            return keys
+        allowed = self.collection.match(conditions, _MAX_NARROW)
+        if allowed.total <= _MAX_NARROW:
+            return nearest(index.only(self.store.digests(allowed.keys)), _CANDIDATES)
+        return nearest(index, _MAX_NARROW)
 
     def _reranked(self, found: Matches, count: int) -> Matches:
         """Orders the first `count` by a blend of their scores and their similarities, each as a share of the best."""
         near = similarities(self.store, found.keys[:count], unit_rows(self.asked + self.feedback))
         if not near.keys:
             return found
-        scaled = near.overall.clip(0) / max(near.overall.max(), _CLEARLY_NEAR)
+        scaled = (near.overall - _UNRELATED).clip(0) / (max(near.overall.max(), _CLEARLY_NEAR) - _UNRELATED)
         similarity = dict(zip(near.keys, scaled.tolist(), strict=True))
         middling = float(np.median(scaled))  # for a document that is yet to be embedded
         best = max(found.scores) or 1

@@ -8,7 +8,6 @@ import numpy as np
 from repository.vectors import VectorStore, sign_bits, unit_rows
 
 _BEST_PASSAGE_SHARE = 0.5  # of a document's similarity; the rest is the whole's, or the longest would always win
-_PASSAGES_PER_TEXT = 4  # so many times as many passages are taken as texts are wanted
 
 
 @dataclass(frozen=True)
@@ -41,10 +40,14 @@ class SignIndex:
         distances = np.zeros(len(self.digests), np.uint16)
         for column, own, mask in zip(self.columns, signs, telling, strict=True):
             distances += np.bitwise_count((column ^ own) & mask)
-        cut = np.searchsorted(np.bincount(distances).cumsum(), count * _PASSAGES_PER_TEXT)
-        near = np.flatnonzero(distances <= cut)
-        digests = self.digests[near]
-        return list(dict.fromkeys(digests[np.lexsort((digests, distances[near]))].tolist()))[:count]
+        up_to, passages = np.bincount(distances).cumsum(), 2 * count
+        while True:  # long texts may have most of the nearest passages
+            near = np.flatnonzero(distances <= np.searchsorted(up_to, passages))
+            digests = self.digests[near]
+            texts = list(dict.fromkeys(digests[np.lexsort((digests, distances[near]))].tolist()))
+            if len(texts) >= count or len(near) == len(distances):
+                return texts[:count]
+            passages *= 4
 
 
 _latest: list[SignIndex] = []

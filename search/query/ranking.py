@@ -19,6 +19,7 @@ ENOUGH = 20
 """With fewer full matches than this, partial ones follow by their words. There are never more than this."""
 _MIN_PARTIAL, _MIN_LISTED = 5, 10  # so many are listed however weak they are
 _MIN_STRENGTH = 0.5  # of the best score, for further partial matches
+_MIN_STRENGTH_BY_MEANING = 0.3  # lower, since a document without the words gets only the other part of a blend
 _MIN_FEEDBACK_TERMS = 3  # fewer words are a look-up, whose top hits need share no subject
 _FEEDBACK_WEIGHT = 0.8  # of the query's own words
 
@@ -109,7 +110,8 @@ class Ranker:
 
     def _add_partial(self, ranking: Ranking, found: Matches, room: int) -> None:
         partial = [(key, score) for key, score in zip(found.keys, found.scores, strict=True) if key not in ranking.keys]
-        strong = sum(score >= _MIN_STRENGTH * found.scores[0] for _, score in partial)
+        min_strength = _MIN_STRENGTH_BY_MEANING if self.meaning else _MIN_STRENGTH
+        strong = sum(score >= min_strength * found.scores[0] for _, score in partial)
         partial = partial[: min(room, max(strong, _MIN_PARTIAL, _MIN_LISTED - ranking.total))]
         ranking.extend([key for key, _ in partial], [score for _, score in partial])
         ranking.partial = len(partial)

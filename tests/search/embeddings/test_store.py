@@ -92,12 +92,12 @@ def test_like_goes_by_vectors_and_needs_no_model(collection):
     assert ids(collection, "like:oak -ash") == ["elm"]
 
 
-@pytest.mark.parametrize("narrow", [0, 1000])
+@pytest.mark.parametrize("narrow", [2, 1000])
 def test_conditions_bind_whether_they_are_applied_first_or_last(collection, monkeypatch, narrow):
     monkeypatch.setattr("search.embeddings.meaning._MAX_NARROW", narrow)
-    put(["oak", "elm", "ash"])
+    put(["oak", "elm", "ash", "fir"])
     (tree,) = random_vectors(1)
-    fill(collection, {"oak": tree, "elm": tree, "ash": -tree})
+    fill(collection, {"oak": tree, "elm": tree, "ash": -tree, "fir": -tree})
     with open_vectors(collection.folder) as store:
         near = Meaning(collection, store, tree).near(Not(Phrase(("oak",))))
         assert [entry.id for entry in collection.entries(near)] == ["elm"]
