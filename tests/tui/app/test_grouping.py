@@ -122,7 +122,7 @@ async def test_outliers_and_bridges_have_their_own_lists(using):
 
 async def test_the_dialog_switches_similarity_weighting_relation_and_method(using):
     async with using() as user:
-        await user.press("m", "down", "right", "down", "right", "down", "right", "enter")
+        await user.press("m", "down", "right", "right", "down", "right", "down", "right", "enter")
         assert "alpha · lsa · tf · minkowski" in user.text() and user.view.exploration.options.relation == "minkowski"
         await user.press("m")
         await user.click("fcm")
