@@ -16,6 +16,7 @@ from benchmarks import (
     ranking,
     searches,
     som,
+    stock_whoosh,
 )
 from benchmarks.harness import main
 
@@ -31,6 +32,7 @@ if __name__ == "__main__":
         som.measure,
         overview.measure,
         *indexing.measures(),
+        stock_whoosh.measure,
         crawling.measure,
         app.measure,
         features.measure,

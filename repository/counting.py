@@ -1,4 +1,4 @@
-"""Words a count for people to read."""
+"""Formats a count with its noun, as in "1,200 documents"."""
 
 
 def counted(count: int, noun: str) -> str:

@@ -248,6 +248,7 @@ def test_an_export_moves_in_whole(collection, tmp_path):
 
 def test_a_mistyped_word_gets_the_collections_own(collection):
     put(["the locking of files", "locking rules", "docking", "fail", "final", "final word"])
+    assert collection.suggest("kocking") == "locking"
     assert collection.suggest("fial") == "fail"
     assert collection.suggest("lokcing") == "locking"
     assert collection.suggest("zzzzzz") is None

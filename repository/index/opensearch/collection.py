@@ -143,7 +143,7 @@ class RemoteCollection:
     def suggest(self, word: str) -> str | None:
         from repository.index.spelling import likeliest, max_slips
 
-        near = self._index.close_words(word, max_slips(word)) if max_slips(word) else ()
+        near = {each for edits in range(1, max_slips(word) + 1) for each in self._index.close_words(word, edits)}
         return likeliest(word, near, lambda words: self._counts([Phrase((w,), as_typed=True) for w in words]))
 
     def close(self) -> None:

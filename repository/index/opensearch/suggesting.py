@@ -3,16 +3,14 @@
 from repository.index.opensearch.cluster import Cluster
 from repository.index.opensearch.terms import SHORT_WORD
 
-_MIN_LETTERS = {1: 3, 2: 6}
-"""How long a word must be for each number of edits."""
 _SAME_START = {1: 0, 2: 1}
-"""How many of its first letters must then be right."""
+"""How many of a word's first letters must be right, for each number of edits."""
 _CANDIDATES = 10
 
 
 def close_terms(cluster: Cluster, field: str, word: str, edits: int, tag: str = "") -> list[str]:
     """The commonest other terms within so many edits, among those with a tag. Some may be of deleted documents."""
-    if not _MIN_LETTERS[edits] <= len(word) <= SHORT_WORD:
+    if len(word) > SHORT_WORD:
         return []
     term = {
         "field": field,
