@@ -15,7 +15,7 @@ _MIN_POINTS_FOR_TRIPLES = 12  # fewer have cores of two
 _MIN_CORE_SIZE = 3
 _CORE_SIZE_PER_ROOT = 1 / 3  # of the number of points
 _MAX_CORES = 90  # among many points, small tight cores would use up the groups and leave the rest as one
-_LOPSIDED = 3  # times the mean size of a group
+_CLEAN = 0.9  # a cut with this Γ leaves nothing to be split
 _MIN_AFFINITY = 0.35  # a point that is less related to every core that it could join is an outlier
 
 
@@ -47,7 +47,7 @@ def build_hierarchy(
     """
     closure = close(relation)
     cores = _enough_cores(closure, outliers, groups)
-    return Hierarchy(closure, cores.joins), _assign(cores, profiles, outliers), cores.members.any(axis=1)
+    return Hierarchy(closure, cores.joins), _assign(cores, profiles, outliers), cores.members.sum(axis=1) > 0
 
 
 def choose_alpha(
@@ -55,7 +55,7 @@ def choose_alpha(
 ) -> float:
     """The α whose cut, of 2 to `max_groups` groups, correlates best with the inner products of `likeness`, (n, d).
 
-    If one group of that cut dwarfs the others, it is the finest cut whose score is within `tolerance` of the best.
+    Unless that cut is all but perfect, it is the finest cut whose score is within `tolerance` of the best.
     """
     alphas = hierarchy.alphas
     if len(alphas) == 1:
@@ -64,8 +64,7 @@ def choose_alpha(
     allowed = max(np.count_nonzero(cuts[:, -1] < max_groups), 1)
     scores = hubert_gamma(likeness, labels, cuts[:allowed])
     best = scores.argmax()
-    sizes = np.bincount(cuts[best][labels[labels >= 0]], minlength=1)
-    if sizes.max() > _LOPSIDED * sizes.mean():
+    if scores[best] < _CLEAN:
         best = np.flatnonzero(scores >= scores[best] - tolerance * abs(scores[best]))[-1]
     return float(alphas[1 + best])
 

@@ -23,6 +23,7 @@ _OVERVIEW = 1000  # more rows than this are an overview
 _OVERVIEW_TOLERANCE = 0.1  # its best cut tends to keep a large, mixed group that no name can cover
 _MAX_AT_TOP, _MAX_IN_SPLIT, _MAX_CELLS_IN_SPLIT = 12, 6, 4  # under the other methods
 _MAX_MAPPED = 800  # points in one Sammon mapping, whose every step is O(n²)
+_BALANCE = 0.35  # in Γ, when a number of groups is chosen: plain Γ has c-means make too many
 _ROUGH = 400  # points in a fit that only compares numbers of groups
 
 
@@ -117,7 +118,7 @@ def _most_valid(space: Space, tried: list[np.ndarray]) -> int:
     if len(tried) == 1:
         return 0
     likeness = space.likeness(space.neighbourhoods.near)
-    return int(np.argmax([hubert_gamma(likeness, labels) for labels in tried]))
+    return int(np.argmax([hubert_gamma(likeness, labels, balance=_BALANCE) for labels in tried]))
 
 
 def _fuzzy(space: Space, weights: np.ndarray, count: int | None, max_groups: int, options: Options) -> np.ndarray:

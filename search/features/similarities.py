@@ -22,7 +22,7 @@ def blended(vectors: sparse.csr_array, dense: np.ndarray, share: float, centring
 
     `centring` is how much of their mean is removed first. A row of zeros stands for no vector.
     """
-    known = dense.any(axis=1)
+    known = np.linalg.norm(dense, axis=1) > 0
     if not known.any():
         return vectors
     columns = sparse.csr_array(unit(dense - centring * dense[known].mean(axis=0)) * known[:, None] * share**0.5)

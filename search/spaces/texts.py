@@ -11,7 +11,7 @@ from repository.progress import Progress
 from search.features import similarities
 from search.features.duplicates import Deduplicator
 from search.features.token_stream import NOT_CONTENT
-from search.options import Options, Similarity
+from search.options import Method, Options, Similarity
 from search.query.result_reader import ResultReader
 from search.query.result_set import MAX_HELD
 from search.spaces.space import SAMPLE, DuplicateMap, Space
@@ -24,7 +24,7 @@ _AXES, _MAX_AXES = 16, 64
 _OWN_SHARE = 0.25  # of a point's place; the rest is its neighbours'
 _PASSAGES = 4
 _NEIGHBOURS_BY_DOCUMENTS = (10, 40, 100, 400, 1000, SAMPLE), (8, 10, 12, 16, 16, 36)  # points of a line
-# Long texts, and topics, make each link surer. Only a share of the neighbours is then needed, which gives finer groups.
+# Long texts, and topics, make each link surer. Only a share of the neighbours is then needed, which gives finer α-cuts.
 _SHARE_BY_WORDS = (300, 1500), (1, 0.6)
 _SHARE_WITH_TOPICS = 0.8
 
@@ -39,6 +39,7 @@ class TextSpace(Space):
         words = self.describer.words
         self.duplicates = DuplicateMap(rows.row_of, np.array(rows.indices), words.count)
         self.vectors, self._streamed, self._is_lexical = self._under_similarity(reader, options, progress)
+        self._method = options.method
         self._points: dict[int, np.ndarray] = {}
         self.blank = np.concatenate([np.diff(block.indptr) == 0 for block in (self.vectors, *self._streamed)])
         if words.count < _FEW:
@@ -71,8 +72,9 @@ class TextSpace(Space):
 
     def _neighbourhoods(self) -> Neighbourhoods:
         count = np.interp(self.duplicates.sampled, *_NEIGHBOURS_BY_DOCUMENTS)
-        share = np.interp(np.median(np.diff(self.describer.words.bounds)), *_SHARE_BY_WORDS)
-        count *= min(share, _SHARE_WITH_TOPICS) if self._read.topics.size else share
+        if self._method == Method.ALPHA:
+            share = np.interp(np.median(np.diff(self.describer.words.bounds)), *_SHARE_BY_WORDS)
+            count *= min(share, _SHARE_WITH_TOPICS) if self._read.topics.size else share
         return neighbourhoods(inner_products(self.sample), round(count))
 
     def points(self, groups: int) -> np.ndarray:

@@ -64,7 +64,7 @@ def test_identical_points_are_one_group(count):
     assert hierarchy.cut(choose_alpha(hierarchy, labels, profiles, 16))[labels].tolist() == [0] * count
 
 
-def test_gamma_is_proportional_to_the_correlation_over_pairs():
+def test_gamma_is_the_correlation_over_pairs():
     chance = np.random.default_rng(0)
     rows, labels = chance.normal(size=(40, 5)), chance.integers(4, size=40)
     merges = np.array([[0, 1, 2, 3], [0, 0, 1, 1], [0, 1, 1, 1]])
@@ -72,8 +72,7 @@ def test_gamma_is_proportional_to_the_correlation_over_pairs():
     correlations = [
         np.corrcoef((rows @ rows.T)[pairs], (own[:, None] == own)[pairs])[0, 1] for own in merges[:, labels]
     ]
-    ratios = hubert_gamma(rows, labels, merges) / correlations
-    np.testing.assert_allclose(ratios, abs(ratios[0]), rtol=1e-3)
+    np.testing.assert_allclose(hubert_gamma(rows, labels, merges), correlations, rtol=1e-3)
 
 
 def test_a_point_is_strongest_in_its_own_group_and_a_bridge_only_if_strong_in_another():
