@@ -21,7 +21,10 @@ def _office(name: str, suffixes: str, module: str, *media_types: str, version: i
     def sniff(sample: Sample) -> bool:
         return office_type(sample.stream) == name
 
-    return Format(name, f"office.{module}", name, suffixes, version, media_types=media_types, sniff=sniff)
+    has_objects = module in ("microsoft", "workbook")
+    return Format(
+        name, f"office.{module}", name, suffixes, version, media_types=media_types, sniff=sniff, container=has_objects
+    )
 
 
 OFFICE_FORMATS = (
@@ -44,7 +47,7 @@ OFFICE_FORMATS = (
         "html",
         "web.html",
         "html",
-        "html htm xhtml shtml",
+        "html htm xhtml xht shtml",
         2,
         media_types=("text/html", "application/xhtml+xml"),
         sniff=_is_html,
