@@ -1,8 +1,10 @@
 """Brings a collection into step with its folders and files."""
 
+import os
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +12,7 @@ from repository.documents import Skipped
 from repository.progress import Progress
 from repository.sources.changes import PICTURE, SCAN, Changes
 from repository.sources.scanner import ChangeScanner, Findings
-from repository.sources.signatures import size_and_time
+from repository.sources.signatures import signature_of, size_and_time
 from repository.store.manifest import Item, Source
 from repository.writer import Writer
 
@@ -18,6 +20,8 @@ if TYPE_CHECKING:  # an update that finds no change does without the readers
     from repository.sources.file_items import Task
 
 KIND = "files"
+Moved = dict[str, list[str]]
+"""The old paths of files that may have moved, by their size and time. They stay until the new ones are read."""
 
 
 def enclosing(path: str, folders: Container[str]) -> str | None:
@@ -35,14 +39,17 @@ def synchronise(
             inner[outer].append(path)
     scanner, changes = ChangeScanner(writer.database, progress, retry=retry), Changes()
     findings = [scanner.scan(source, inner[source.name]) for source in sources]
-    writer.delete([path for found in findings for path in found.gone])
+    gone = {path: signature for found in findings for path, signature in found.gone.items()}
+    moved = _possibly_moved(gone, scanner)
+    kept = set(chain.from_iterable(moved.values()))
+    writer.delete([path for path in gone if path not in kept])
     for found in findings:
         _record_unlisted(writer, found, progress, changes)
         changes.left_out.update(found.source.settings.get("left_out", {}))
     with writer.database.transaction(write=True):
         for found in findings:
             writer.manifest.save(found.source)
-    _read_due(writer, scanner, findings, progress, changes)
+    _read_due(writer, scanner, findings, moved, progress, changes)
     with writer.database.transaction(write=True):
         for found in findings:
             if not any(each.path == found.source.name for each in found.unlisted):
@@ -51,7 +58,13 @@ def synchronise(
 
 
 def read_and_save(
-    writer: Writer, tasks: Iterable["Task"], total: int, size: float, title: str, progress: Progress
+    writer: Writer,
+    tasks: Iterable["Task"],
+    total: int,
+    size: float,
+    title: str,
+    progress: Progress,
+    moved: Moved | None = None,
 ) -> Iterator[tuple["Task", list[Skipped], bool]]:
     """Yields each of the `total` tasks once it is saved, with its first skips and whether it gave a document."""
     from repository.sources.reading import read_files
@@ -61,6 +74,8 @@ def read_and_save(
     done = records = 0
     with closing(read_files(tasks, size, writer.store.prepare)) as batches:
         for batch in batches:
+            if moved:  # the old places go first, so that the documents take over their identities
+                writer.delete([path for task in batch.tasks for path in moved.pop(size_and_time(task.signature), ())])
             if batch.items:
                 writer.put_each([task.source for task in batch.tasks], batch.items, batch.prepared)
             for task, item in zip(batch.tasks, batch.items, strict=True):
@@ -75,6 +90,16 @@ def read_and_save(
             progress.step(title, done, total)
 
 
+def _possibly_moved(gone: Mapping[str, str], scanner: ChangeScanner) -> Moved:
+    """The files that went and have the size and time of a new one."""
+    paths: Moved = {}
+    for path, signature in gone.items():
+        if not os.path.lexists(path):  # else it is only excluded now, or belongs to another source
+            paths.setdefault(size_and_time(signature), []).append(path)
+    new = (size_and_time(signature_of(file)) for file, _, earlier in (scanner.due() if gone else ()) if earlier is None)
+    return {key: paths[key] for key in new if key in paths}
+
+
 def _record_unlisted(writer: Writer, found: Findings, progress: Progress, changes: Changes) -> None:
     for path, reason in found.stranded:
         progress.say(f"Cannot reach {path}: {reason}. Its documents stay in the collection.")
@@ -86,7 +111,12 @@ def _record_unlisted(writer: Writer, found: Findings, progress: Progress, change
 
 
 def _read_due(
-    writer: Writer, scanner: ChangeScanner, findings: Sequence[Findings], progress: Progress, changes: Changes
+    writer: Writer,
+    scanner: ChangeScanner,
+    findings: Sequence[Findings],
+    moved: Moved,
+    progress: Progress,
+    changes: Changes,
 ) -> None:
     """Reads the files of all the sources together, since each of thousands of sources may be one file."""
     gone = Counter(size_and_time(signature) for found in findings for signature in found.gone.values() if signature)
@@ -97,7 +127,7 @@ def _read_due(
 
         columns = {found.source.name: found.source.settings.get("text_column") for found in findings}
         tasks = (Task(file, source, columns[source], earlier) for file, source, earlier in scanner.due())
-        for task, skipped, was_read in read_and_save(writer, tasks, total, size, "Reading files", progress):
+        for task, skipped, was_read in read_and_save(writer, tasks, total, size, "Reading files", progress, moved):
             changes.note(skipped)
             outcome = _outcome(task, was_read, gone)
             changes.files[outcome] += 1

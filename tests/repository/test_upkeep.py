@@ -246,3 +246,17 @@ def test_a_file_is_dated_by_its_time_unless_it_says_otherwise(folder):
         os.utime(folder / name, (0, 1_000_000_000))
     add(folder)
     assert found("date:2001-09") == [str(folder / "fern.txt")]
+
+
+def test_a_moved_file_stays_until_it_is_read_at_its_new_place(folder, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    add(folder)
+    (folder / "deep").rename(folder / "deeper")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("repository.sources.reading.read_files", interrupted)
+        update()
+    assert b"It spreads" in b"".join(upkeep.export("default"))
+    assert update() == {"moved": 1, "unchanged": 2}
+    assert [b"deeper" in line for line in upkeep.export("default") if b"It spreads" in line] == [True]
