@@ -4,17 +4,33 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH_NAMES = (
+    "january januar jänner janvier enero gener gennaio janeiro januari",
+    "february februar février febrero febrer febbraio fevereiro februari",
+    "march märz mars marzo març março maart",
+    "april avril abril aprile",
+    "may mai mayo maig maggio maio mei",
+    "june juni juin junio juny giugno junho",
+    "july juli juillet julio juliol luglio julho",
+    "august août agosto agost augustus",
+    "september sept septembre septiembre setembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre desembre dicembre dezembro",
+)
+MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in (names[:3], *names.split())}
+"""By their names in English, German, French, Spanish, Catalan, Italian, Portuguese and Dutch."""
+MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b"
 _DAY_SECONDS = 86_400
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/.]?)(\d\d)\2(\d\d)|[-/.](\d\d?)[-/.](\d\d?))(?!\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
 _NAMED = re.compile(
-    rf"(?:\b(\d\d?)(?:st|nd|rd|th)?[-. ]+)?\b({'|'.join(_MONTHS)})[a-z]*\.?[- ]+"
+    rf"(?:\b(\d\d?)(?:st|nd|rd|th|er)?[-. ]+(?:de |d'|of )?)?\b({MONTH})\.?(?: del?)?,?[- ]+"
     r"(?(1)|(\d\d?)(?:st|nd|rd|th)?,? +)(\d{4}|\d\d)\b"
 )
 _PARTIAL = re.compile(
-    rf"(?:(?P<before>{'|'.join(_MONTHS)})[a-z]*\.?,? +)?(?P<year>1[4-9]\d\d|2[01]\d\d)"
-    rf"(?:\.0|/*|[-/](?P<month>\d\d?)/*| +(?P<after>{'|'.join(_MONTHS)})[a-z]*\.?(?: +(?P<day>\d\d?))?(?:[-/].*)?"
+    rf"(?:(?P<before>{MONTH})\.?,? +)?(?P<year>1[4-9]\d\d|2[01]\d\d)"
+    rf"(?:\.0|/*|[-/](?P<month>\d\d?)/*| +(?P<after>{MONTH})\.?(?: +(?P<day>\d\d?))?(?:[-/].*)?"
     r"|(?:///| +)[a-z].*)"
 )
 
@@ -30,7 +46,7 @@ def iso_date(spelling: str, day_first: bool | None = None) -> str:
         if found := _YEAR_FIRST.match(spelling):
             return date(int(found[1]), int(found[3] or found[5]), int(found[4] or found[6])).isoformat()
         if found := _NAMED.search(spelling):
-            return date(_year(found[4]), _MONTHS.index(found[2]) + 1, int(found[1] or found[3])).isoformat()
+            return date(_year(found[4]), MONTHS[found[2]], int(found[1] or found[3])).isoformat()
         if found := _YEAR_LAST.match(spelling):
             if (order := is_day_first([spelling])) is None:
                 order = True if int(found[1]) == int(found[3]) else day_first
@@ -48,7 +64,7 @@ def publication_date(spelling: str, day_first: bool | None = None) -> str:
         return ""
     if found := _PARTIAL.fullmatch(spelling.strip().lower()[:80]):
         name = found["before"] or found["after"]
-        month = _MONTHS.index(name) + 1 if name else int(found["month"] or 1)
+        month = MONTHS[name] if name else int(found["month"] or 1)
         return iso_date(f"{found['year']}-{month}-{found['day'] or 1}") or f"{found['year']}-01-01"
     return iso_date(spelling, day_first)
 

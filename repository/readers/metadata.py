@@ -11,7 +11,11 @@ _PLACEHOLDER_TITLE = re.compile(
     r"|\btemplate(?:$| for\b| -)|\.(?:doc|ppt|xls)x?$|\.(?:dvi|tex|pdf|e?ps|fig|indd|qx[dp]|od[tps]|rtf|txt|fm|cdr)$"
     r"|^(?:\w:\\|/|pii:|doi:)|^[\W\d_]*$|^\S+_\S+$"
 )
-_PLACEHOLDER_AUTHOR = re.compile(r"(?i)(?:\w+ )?(?:office )?user|admin(?:istrator)?|owner|unknown|author|[\W\d_]*")
+_PLACEHOLDER_AUTHOR = re.compile(
+    r"(?i)(?:\w+ )?(?:office )?user|admin(?:istrator)?|owner|unknown|anonymous|author|python-docx|openpyxl|apache poi"
+    r"|[\W\d_]*"
+)
+_PLACEHOLDER_DESCRIPTION = re.compile(r"unspecified|generated (?:by|using) [\w-]+")
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ def stated(title: str, date: str, authors: list[str], keywords: list[str], descr
     fields = {
         "author": [name for listed in names for name in _names_in(listed) if not _PLACEHOLDER_AUTHOR.fullmatch(name)],
         "keywords": re.split("[,;]", ",".join(keywords)),
-        "description": [description],
+        "description": [] if _PLACEHOLDER_DESCRIPTION.fullmatch(description) else [description],
     }
     return Metadata("" if is_placeholder(title) else title.strip(), date, fields)
 

@@ -34,7 +34,12 @@ _PRIVATE_KEY = re.compile(
 )
 _OTHER_KEY = re.compile(r"(?m)^(PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[0-9A-Z]{58})")
 _LONE_TOKEN = re.compile(r"\s*(gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk[-_]|hf_|npm_|pypi-|AIza|eyJ)[\w.-]{30,}\s*")
-_TERRAFORM_STATE = re.compile(r'\s*\{\s*"version": ?\d+,\s*"terraform_version":')
+_EXPORTS = {
+    "Terraform's state": re.compile(r'\s*\{\s*"version": ?\d+,\s*"terraform_version":'),
+    "a browser's cookies": re.compile(r"# (Netscape )?HTTP Cookie File"),
+    "a password manager's export": re.compile(r"\s*(<\?xml[^>]*>\s*)?<(KeePassFile|pwlist|passwordsafe)\b"),
+    "a private key": re.compile(r'(?s)(?=\s*\{.*?"kty" ?:).*?"[dk]" ?: ?"[\w-]{20}'),  # a JSON Web Key
+}
 
 # A file of settings is a secret if one of them is a credential, and its value is no placeholder.
 _SECRET_WORD = (
@@ -44,6 +49,7 @@ _SECRET_WORD = (
 _CREDENTIAL = re.compile(
     rf"(?im){_SECRET_WORD}[\"']?[ \t]*[:=][ \t]*[\"']?(?P<value>[^\s\"',;]{{4,}}+)(?:[\"']|[,;]?[ \t]*(?:#|$))"
     r"|://[^\s/:@]*+:(?P<password>[^\s/@]++)@|^machine\s+\S+\s+login\s+\S+\s+password\s+(?P<netrc>\S+)"
+    rf"|{_SECRET_WORD}>(?P<element>[^\s<]{{4,}}+)</"
 )
 _PLACEHOLDER = re.compile(
     r"(?i)[$<{%\[(/.*].*|.*[(\[].*[)\]]|x+|true|false|null|none|string|required|optional|password|secret|token"
@@ -51,7 +57,9 @@ _PLACEHOLDER = re.compile(
 )
 _SETTING = re.compile(
     r"(export |set |- )?[\"']?[\w./@:-]{1,200}[\"']?\s*[:=]|[\[\]{}]|\w+://|(machine|login|password) "
+    r"|<[\w/?][^<>]*>(?:[^\s<>]*<[^<>]*>)*$"
 )
+_SHELL_SCRIPT = re.compile(r"#!.*sh\b")
 _MIN_SETTINGS_SHARE = 0.7
 _FIRST_LINES = 10
 
@@ -96,13 +104,15 @@ def _may_be_plain(name: str, head: bytes) -> bool:
 
 def _by_content(head: bytes) -> str:
     text = _as_text(head)
-    if _TERRAFORM_STATE.match(text):
-        return "Terraform's state"
+    if what := next((what for what, opening in _EXPORTS.items() if opening.match(text)), ""):
+        return what
     if _LONE_TOKEN.fullmatch(text):
         return "an access token"
     if ("PRIVATE KEY" in text and _PRIVATE_KEY.search(text)) or ("-K" in text and _OTHER_KEY.search(text)):
         return "" if _is_prose(_lines(text)) or _holds_documents(text) else "a private key"
     lines = _lines(text)
+    if _SHELL_SCRIPT.match(text):  # what it exports are its settings
+        lines = [line for line in lines if line.startswith("export ")]
     if not (_are_settings(lines[:_FIRST_LINES]) and _are_settings(lines)) or _holds_documents(text):
         return ""
     values = (found[found.lastindex or 0] for found in _CREDENTIAL.finditer("\n".join(lines)))

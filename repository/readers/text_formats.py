@@ -32,9 +32,9 @@ def _is_tagged(sample: Sample) -> object:
     return _TAGGED.match(sample.text)
 
 
-def _is_json_array(sample: Sample) -> object:
-    """An array with a record a line is left to the JSONL reader, which streams it."""
-    return re.match(rb"(\xef\xbb\xbf)?\s*\[\s*\{(?!.*\},?\r?\n)", sample.head)
+def _is_json_over_lines(sample: Sample) -> object:
+    """An array, or indented objects. An array with a record a line is left to the JSONL reader, which streams it."""
+    return re.match(rb"(\xef\xbb\xbf)?\s*(\[\s*\{(?!.*\},?\r?\n)|\{\r?\n\s+\")", sample.head)
 
 
 TEXT = Format("text", "plain.text", "text", "txt text", 2, media_types=("text/plain",))
@@ -54,7 +54,9 @@ TEXT_FORMATS = (
         sniff=lambda sample: _has_mail_headers(sample.text),
         container=True,
     ),
-    Format("mbox", "mail.mbox", "email", "mbox mbx", 2, sniff=_is_mbox, container=True, divisible=True),
+    Format(
+        "mbox", "mail.mbox", "email", "mbox mbx", 2, sniff=_is_mbox, sniffed_in="txt", container=True, divisible=True
+    ),
     Format(
         "jsonl",
         "records.jsonl",
@@ -64,7 +66,7 @@ TEXT_FORMATS = (
         sniff=lambda sample: re.match(r'\{".*\}\s*\n\{"', sample.text),
         divisible=True,
     ),
-    Format("json", "records.json", "record", "json", 2, sniff=_is_json_array, sniffed_in="jsonl ndjson"),
+    Format("json", "records.json", "record", "json", 2, sniff=_is_json_over_lines, sniffed_in="jsonl ndjson"),
     Format("delimited", "records.delimited", "record", "csv tsv tab", 2, divisible=True),
     Format("bibtex", "records.bibtex", "reference", "bib bibtex", sniff=_is_bibtex, sniffed_in="txt"),
     Format(

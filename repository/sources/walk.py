@@ -48,6 +48,11 @@ def is_hidden(name: str) -> bool:
     return name.startswith(_HIDDEN_PREFIXES) or name in _TOOL_FOLDERS
 
 
+def is_mail_folder(path: str) -> bool:
+    """Whether it is a folder inside a Maildir, such as `.Sent`. All their names start with a dot."""
+    return all(_is_folder(f"{folder}{os.sep}{name}") for folder in (path, Path(path).parent) for name in ("cur", "new"))
+
+
 class _Walk:
     def __init__(self, root: Path, exclude: Sequence[str], left_out: Counter[str]) -> None:
         self._root, self._left_out = root, left_out
@@ -89,7 +94,7 @@ class _Walk:
             yield _unlisted(folder, error)
             return
         for name, entry in sorted(entries.items()):
-            if is_hidden(name):
+            if is_hidden(name) and not is_mail_folder(entry.path):
                 self._left_out["hidden"] += 1
             elif self._is_ignored(entry.path, rules):
                 self._left_out["ignored"] += 1

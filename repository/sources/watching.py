@@ -11,7 +11,7 @@ from watchfiles import watch
 
 from repository.catalog import data_folder
 from repository.sources.files import KIND, enclosing
-from repository.sources.walk import is_hidden
+from repository.sources.walk import is_hidden, is_mail_folder
 from repository.store.manifest import Source
 
 RESCAN_SECONDS = 600
@@ -60,6 +60,8 @@ def _reports(folders: set[str]) -> Generator[bool, None, None]:
     def matters(changed: str) -> bool:
         path = Path(changed)
         inside = path.relative_to(enclosing(changed, folders) or path).parts
+        if is_mail_folder(str(path.parent.parent)):
+            return True
         return not path.is_relative_to(own) and not any(is_hidden(name) and name != ".gitignore" for name in inside)
 
     if folders:

@@ -21,6 +21,7 @@ _BRACKETED = re.compile(r"<([^<>]+)>")
 _ADDRESS = re.compile(r"[\w.+=-]{1,100}@[\w.-]+")
 _YEARS = range(1960, 2100)  # any other comes from a broken clock
 _NOBODY = re.compile(r"(?i)\W*undisclosed.recipient|[^@]*:\s*;$")
+_SPELLED_AT = re.compile(r"^([\w.+=-]+) at (?=[\w-]+(?:\.[\w-]+)+(?: \(|$))")  # as in Mailman's archives
 _LISTS = ("list-id", "x-mailing-list", "mailing-list", "list-post", "x-beenthere")
 
 
@@ -90,6 +91,8 @@ def _people(value: str) -> list[str]:
     """Each as `Name <address>`, or as the one of the two that is given."""
     if _NOBODY.match(value):
         return []
+    if " at " in value:
+        value = _SPELLED_AT.sub(r"\1@", value)
     pairs = [pair for pair in getaddresses([value]) if any(pair)] if "@" in value else []
     if not pairs:  # names alone, as Outlook writes them, or a header that is malformed
         return [name.strip("\"' ") for name in header_text(value).split(";")]

@@ -14,12 +14,13 @@ from repository.readers.mail.eml import MAX_MESSAGE_BYTES, read_message
 from repository.readers.members import OverBudget, damage
 from repository.readers.raw import RawDocument, too_large
 
-# Not every program escapes a body's "From " lines. So a separator has a date as `asctime` writes it, or else a time
-# or a bare sender, with one of the headers that open a message under it.
+# Not every program escapes a body's "From " lines. So a separator has a date as `asctime` writes it, and no prose under
+# it. Or else it has a time or a bare sender, with one of the headers that open a message under it.
 _SEPARATOR = re.compile(
     rb"""From[ ](?<![^\r\n\xbf]From[ ])(?:
         [^\r\n]{0,300}?\b[A-Z][a-z]{2}[ ][A-Z][a-z]{2}[ ]+\d\d?[ ]+\d\d?:\d\d(?::\d\d)?(?:[ ]+[A-Z\d+-]{1,6}){0,2}
-        [ ]+\d{4}(?:[ ]+[A-Z\d+-]{3,5})?[ ]{0,9}(?:\r\n|\r|\n)
+        [ ]+\d{4}(?:[ ]+[A-Z\d+-]{3,5})?[ ]{0,9}(?:\r\n|\r(?!\n)|\n)
+        (?=[!-9;-~]{1,80}[ \t]?:|>?From[ ]|[\r\n])
       | (?:[^\r\n]{0,300}?\d:\d\d:\d\d[^\r\n]{0,50}|[^\s:]{0,300}[ ]{0,9})(?:\r\n|\r|\n)
         (?=(?i:return-path|received|delivered-to|envelope-to|from|to|date|subject|message-id|status|mime-version
           |(?:x|content)-[\w-]{1,60}):)

@@ -17,6 +17,8 @@ from repository.readers.members import Content
 from repository.readers.registry import BY_MEDIA_TYPE
 
 _MESSAGES = ("message/rfc822", "message/global", "message/news")
+_BOUNCE = ("final-recipient", "diagnostic-code")
+_FILE_TYPES = ("rtf", "vcard", "/css", "/javascript")  # text that is never a body
 _SEALS = re.compile(r"application/(x-)?((pgp|pkcs7)-signature|pgp-encrypted|applefile)")
 _EVENT_TEXT = re.compile(r"(?m)^(?:SUMMARY|LOCATION|DESCRIPTION)(?:;[^:\n]*)?:(.+)")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -75,6 +77,9 @@ def parts_of(part: Message) -> Iterator[Body | Attachment]:
     media_type = part.get_content_type()
     if media_type in _MESSAGES and part.is_multipart():
         yield _attached_message(part)
+    elif media_type == "message/delivery-status" and part.is_multipart():  # why a message came back, and from whom
+        blocks = [block for block in part.get_payload() if isinstance(block, Message)]
+        yield Body("\n".join(unfolded(block[name], None) for block in blocks for name in _BOUNCE if name in block))
     elif part.is_multipart():
         children = [list(parts_of(child)) for child in part.get_payload() if isinstance(child, Message)]
         if media_type == "multipart/alternative":
@@ -116,7 +121,7 @@ def _leaf(part: Message, media_type: str) -> Iterator[Body | Attachment]:
     if media_type == "text/calendar":
         lines = _EVENT_TEXT.findall(re.sub(r"\n[ \t]", "", decode_part(data, charset)))
         yield Body(re.sub(r"\\([,;\\])", r"\1", "\n".join(lines).replace("\\n", "\n")).strip())
-    elif name or not media_type.startswith(("text/", "multipart/")) or media_type.endswith(("rtf", "vcard")):
+    elif name or not media_type.startswith(("text/", "multipart/")) or media_type.endswith(_FILE_TYPES):
         yield Attachment(_with_suffix(name or "attachment", media_type), data, charset)
     elif media_type == "text/html":
         yield html_body(decode_part(data, charset, is_html=True))

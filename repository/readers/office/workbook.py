@@ -12,11 +12,12 @@ from repository.documents import PAGE_BREAK, Document, Skipped, Zone
 from repository.errors import UnreadableError
 from repository.readers.columns import field_key
 from repository.readers.office import legacy_office, ooxml, opendocument
+from repository.readers.office.embedded import read_embedded
 from repository.readers.office.office_document import Converted, office_document, read_misnamed, type_of
 from repository.readers.raw import RawDocument
 from repository.readers.records import delimited
 from repository.readers.records.delimited import TOP_ROWS, Row
-from repository.readers.records.record_documents import TEXT_NAMES
+from repository.readers.records.record_documents import TEXT_NAMES, left_out_for_passwords
 from repository.readers.web.markup import Content, joined
 
 TYPES = ("xls", "xlsx", "ods")
@@ -46,6 +47,9 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
         yield office_document(raw, type, whole.metadata.title, joined(whole.parts, PAGE_BREAK), whole)
         return
 
+    if not raw.named and any(delimited.lists_passwords(sheet.rows[:TOP_ROWS]) for sheet in sheets):
+        yield from left_out_for_passwords(raw)
+        return
     with_records = [sheet for sheet in sheets if _holds_records(sheet, raw.text_column)]
     for sheet in with_records:
         yield from _records(raw, sheet, is_named=len(with_records) > 1)
@@ -55,11 +59,13 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
         beside = extras.parts[number : number + 1 if number + 1 < len(sheets) else None]  # charts come last
         cells = Content() if sheet in with_records else _cells(sheet.rows)
         pages.append(_page(sheet.name, [part for part in (cells, *beside) if part.text]))
-    if any(page.text for page in pages) or not with_records:
+    embedded = list(read_embedded(raw))
+    if any(page.text for page in pages) or not (with_records or embedded):
         names = [sheet.name for sheet in sheets]
         metadata = replace(extras.metadata, fields={**extras.metadata.fields, "sheets": names})
         title = "" if metadata.title in names else metadata.title
         yield office_document(raw, type, title, joined(pages, PAGE_BREAK), replace(extras, metadata=metadata))
+    yield from embedded
 
 
 def main_sheet(raw: RawDocument) -> tuple[Worksheet | None, list[str]]:
@@ -87,7 +93,9 @@ def _worksheets(raw: RawDocument) -> list[Worksheet]:
 
 
 def _rows(sheet: python_calamine.CalamineSheet) -> Iterator[Row]:
-    for line, values in enumerate(sheet.to_python(), sheet.start[0] + 1 if sheet.start else 1):
+    for line, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
+        if values.count("") == len(values):  # a stray cell may lie a million rows down
+            continue
         cells = [value.strip() if isinstance(value, str) else _spelled(value) for value in values]
         if any(cells):
             yield Row(line, cells)
@@ -104,6 +112,8 @@ def _spelled(value: object) -> str:
 def _holds_records(sheet: Worksheet, text_column: str | None) -> bool:
     """Whether a header names a column of text. A budget's few words under "Notes" make no records."""
     top = sheet.rows[:TOP_ROWS]
+    if not text_column and delimited.header_of_references(top) is not None:
+        return True
     if (found := delimited.header_with_text(top, text_column)) is None:
         return False
     header, column = found
@@ -123,7 +133,8 @@ def _records(raw: RawDocument, sheet: Worksheet, is_named: bool) -> Iterator[Doc
     """`is_named` puts the sheet's name in the ids, so that those of several sheets do not collide."""
     for found in delimited.documents_in(raw, iter(sheet.rows)):
         if isinstance(found, Document):
-            name = f"{sheet.name}!{found.id}" if is_named else found.id
+            holder = f"{raw.member}#" if raw.member else ""
+            name = f"{holder}{sheet.name}!{found.id.removeprefix(holder)}" if is_named else found.id
             found = replace(found, id=name, fields={**found.fields, "sheets": (sheet.name,)})
         yield found
 

@@ -3,12 +3,19 @@
 import re
 from datetime import date
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|"
-_MONTH += r"oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
-_DAY = r"(?:st|nd|rd|th)?(?: ?[-–] ?\d\d?)?"
+from repository.readers.dates import MONTH, MONTHS, iso_date
+
+_DAY = r"(?:st|nd|rd|th|er|\.)?(?: ?[-–] ?\d\d?)?"
 _YEAR = r"(?P<year>19\d\d|20\d\d)\b"
-_DATE = re.compile(rf"(?i)\b(?:(?:(?P<before>\d\d?){_DAY} )?{_MONTH}(?: (?P<after>\d\d?){_DAY})?,? )?{_YEAR}")
+_DATE = re.compile(
+    rf"(?i)\b(?:(?:(?P<before>\d\d?){_DAY} (?:de |d['’]|of )?)?(?P<month>{MONTH})\.?"
+    rf"(?: (?P<after>\d\d?){_DAY}| del?)?,? )?{_YEAR}"
+)
+# A letter's date, alone or after a label or a town.
+_IN_DIGITS = re.compile(
+    r"(?:(?i:dated?|datum|fecha|data|issued|\w+ date) ?:? |[A-Z][^\W\d]+, (?:den |le )?)?"
+    r"(\d\d?[-./]\d\d?[-./](?:19|20)\d\d|(?:19|20)\d\d-\d\d-\d\d)"
+)
 _VENUE = re.compile(
     r"(?i)\b(?:proc(?:\.|eedings)|conference|symposium|workshop|journal|transactions|vol(?:ume)?\b|report|arxiv|"
     r"publi(?:shed|cation)|appear(?:s|ed)? in|pp\.|no\. ?\d)|['’]\d\d\b|\d+ ?[-–] ?\d+, \d{4}|\d{4}\)[ ,]+\d+"
@@ -18,6 +25,8 @@ _LABEL = re.compile(r"(?i)\W*(?:(?:date|dated|version|draft|revised|updated|issu
 _EDGE_LINES = 3
 _MAX_LINE = 200  # characters
 _MAX_IMPRINT_WORDS = 6
+_IMPRINT_RANK = 2
+"""A date in digits yields only to one of this rank or a surer one."""
 
 
 def printed_date(first_page: str, second_page: str, created: str) -> str:
@@ -28,8 +37,12 @@ def printed_date(first_page: str, second_page: str, created: str) -> str:
     candidates = [
         (_rank(found, at_edge), found) for line, at_edge in placed for found in _DATE.finditer(line[:_MAX_LINE])
     ]
-    for _, found in sorted((each for each in candidates if each[0]), key=lambda each: each[0]):
-        month = _MONTHS.index(found["month"][:3].lower()) + 1 if found["month"] else 0
+    ranked = sorted((each for each in candidates if each[0]), key=lambda each: each[0])
+    in_digits = next(filter(None, (iso_date(found[1]) for found in map(_IN_DIGITS.fullmatch, lines) if found)), "")
+    if in_digits and not (ranked and ranked[0][0] <= _IMPRINT_RANK):
+        return in_digits
+    for _, found in ranked:
+        month = MONTHS.get((found["month"] or "").lower(), 0)
         day = int(found["before"] or found["after"] or 0)
         try:
             stated = date(int(found["year"]), month or 1, day or 1).isoformat()

@@ -33,9 +33,11 @@ def front_matter(text: str) -> FrontMatter:
     found = FRONT_MATTER.match(text, 0, _MAX_CHARACTERS)
     if not found or not (table := _parsed(found["fields"], is_toml=found[1] == "+++")):
         return FrontMatter()
-    fields = other_fields({str(name).lower(): value for name, value in table.items()})
-    title = " ".join(fields.pop("title", []))
-    dates = [publication_date(value) for name in _DATES for value in fields.pop(name, [])]
+    values = {str(name).lower(): value for name, value in table.items()}
+    own = other_fields({name: values.pop(name, None) for name in ("title", *_DATES)})  # not those of a nested table
+    title, fields = " ".join(own.get("title", [])), other_fields(values)
+    fields.pop("title", None)
+    dates = [publication_date(value) for name in _DATES for value in own.get(name, []) + fields.pop(name, [])]
     spans, start = [], 0
     for summary in re.finditer(rf"(?im)^(?:{'|'.join(_PROSE)}) ?[:=](.*(?:\n+[ \t].*)*)", found[0]):
         spans.append((start, summary.start(1)))

@@ -21,6 +21,7 @@ _FIELDS = {
     "volume": "volume",
     "publisher": "publisher school institution",
 }
+_INHERITED = ("booktitle", "year", "month", "date", "publisher", "volume")
 _LATEX = LatexNodes2Text()
 _LATEX_WORD = re.compile(r"(?<!\S)(?=[^\s\\]*+\\)(?:\\[a-zA-Z] (?=\w)|\S)++")
 _ESCAPED = re.compile(r"\\([&%#_$])")
@@ -36,7 +37,9 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
 
 def _references(source: str) -> Iterator[tuple[str, references.Reference | str]]:
     strings: dict[str, str] = {}
-    for block in bibtexparser.parse_string(source, parse_stack=[]).blocks:
+    blocks = bibtexparser.parse_string(source, parse_stack=[]).blocks
+    entries = {block.key.lower(): block for block in blocks if isinstance(block, Entry)}
+    for block in blocks:
         place = f"line {(block.start_line or 0) + 1}"
         # Scopus repeats both keys and fields, which the parser takes for faults.
         while isinstance(block, ParsingFailedBlock) and block.ignore_error_block:
@@ -44,14 +47,21 @@ def _references(source: str) -> Iterator[tuple[str, references.Reference | str]]
         if isinstance(block, String):
             strings[block.key.lower()] = _value(block.value, strings)[:1000]
         elif isinstance(block, Entry):
-            yield place, _reference(block, strings)
+            yield place, _reference(_fields(block, entries), block, strings)
         elif isinstance(block, ParsingFailedBlock):
             yield place, "not valid BibTeX: a brace, a quote or a comma is missing"
 
 
-def _reference(entry: Entry, strings: dict[str, str]) -> references.Reference:
-    written = {field.key.lower().replace(" ", ""): field.value for field in reversed(entry.fields)}
+def _fields(entry: Entry, entries: dict[str, Entry]) -> dict[str, str]:
+    """Its fields as they are written. A paper takes its year and its book from the entry that `crossref` names."""
+    own = {field.key.lower().replace(" ", ""): field.value for field in reversed(entry.fields)}
+    if not (book := entries.get(own.get("crossref", "").strip('{}"').lower())):
+        return own
+    shared = _fields(book, {})
+    return {"booktitle": shared.get("title", "")} | {name: shared[name] for name in _INHERITED if name in shared} | own
 
+
+def _reference(written: dict[str, str], entry: Entry, strings: dict[str, str]) -> references.Reference:
     def first(names: str) -> str:
         return next(filter(None, (_value(written[name], strings) for name in names.split() if name in written)), "")
 

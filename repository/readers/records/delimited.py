@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
 from repository.documents import Document, Skipped
@@ -22,6 +22,8 @@ from repository.readers.records.record_documents import (
 
 TOP_ROWS = 50
 """A header stands among so many rows."""
+TOTALS = frozenset({"total", "totals", "grandtotal", "subtotal", "sum", "totales", "summe", "gesamt"})
+"""What a row of sums has in its first cell."""
 _SEPARATORS = "\t;,|"  # by preference: a comma may be a decimal one
 _NO_ROW = re.compile("\x1a|```\\w*")  # the end-of-file mark of DOS, or a fence pasted from Markdown
 _DIGIT = re.compile(r"\d")
@@ -89,15 +91,25 @@ def header_with_text(top: Sequence[Row], text_column: str | None) -> tuple[int, 
     return None
 
 
+def header_of_references(top: Sequence[Row]) -> int | None:
+    """The row that heads a bibliographic database's export."""
+    return next((at for at, row in enumerate(top[:_TITLE_ROWS]) if references.is_header(row.cells)), None)
+
+
+def lists_passwords(top: Sequence[Row]) -> bool:
+    """Whether the header, which is the first row with several cells, names a column of passwords that has any."""
+    header, *rows = list(dropwhile(lambda row: sum(map(bool, row.cells)) < 2, top)) or top or [Row(0, [])]
+    return holds_passwords([dict(zip(header.cells, row.cells, strict=False)) for row in rows])
+
+
 def documents_in(raw: RawDocument, rows: Iterator[Row]) -> Iterator[Document | Skipped]:
     top = list(islice(rows, TOP_ROWS))
     if not top:
         raise NoRecords("no records")
-    if not raw.named and holds_passwords(dict.fromkeys(top[0].cells, "a value")):  # it may have no text column
+    if not raw.named and lists_passwords(top):  # it may have no text column
         return left_out_for_passwords(raw)
-    for at, row in enumerate(() if raw.text_column else top[:_TITLE_ROWS]):
-        if references.is_header(row.cells):
-            return references.from_rows(raw, _records(row.cells, chain(top[at + 1 :], rows), None))
+    if not raw.text_column and (at := header_of_references(top)) is not None:
+        return references.from_rows(raw, _records(top[at].cells, chain(top[at + 1 :], rows), None))
     if (found := header_with_text(top, raw.text_column)) is None:
         width = usual_width(top)
         fullest = max(top[:10], key=lambda row: min(sum(map(bool, row.cells)), width))
@@ -110,12 +122,19 @@ def _records(header: list[str], rows: Iterable[Row], text_at: int | None) -> Ite
     for line, cells in rows:
         if cells == header:  # files joined end to end
             continue
+        if text_at is not None and not any(cells[text_at : text_at + 1]) and _is_total(cells):
+            continue
         if any(cells[len(names) :]):
             if text_at is None or text_at != len(names) - 1:
                 yield f"line {line}", f"{len(cells)} cells under {len(names)} columns: put its text in quotes"
                 continue
             cells = [*cells[:text_at], ", ".join(cells[text_at:])]
         yield f"line {line}", dict(zip(names, chain(cells, [""] * len(names)), strict=False))
+
+
+def _is_total(cells: list[str]) -> bool:
+    label, *sums = filter(None, cells)
+    return field_key(label) in TOTALS and all(map(_DIGIT.search, sums))
 
 
 def _fit(rows: list[Row]) -> tuple[float, ...]:

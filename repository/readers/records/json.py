@@ -1,6 +1,5 @@
 """Reads a JSON file that holds a list of records, alone or under a key such as "documents"."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -11,9 +10,8 @@ from repository.readers.raw import NoRecords, RawDocument
 from repository.readers.records import jsonl
 from repository.readers.records.record_documents import documents, left_out_for_passwords, text_names
 
-_DECODER = json.JSONDecoder(strict=False)
+_RECORD_A_LINE = re.compile(r"\{.*\},?[ \t]*\n")
 _FIRST_RECORD = re.compile(r'\[\s*(?=\{\s*(?P<key>"[^"\n]{0,100}")\s*:)')
-_NEXT_RECORD = re.compile(r"\s*,?\s*(?=\{)")
 _MAX_FAULTS = 200  # the line of each is counted from the start of the file
 
 
@@ -22,20 +20,21 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
 
 
 def load(raw: RawDocument) -> Any:
-    """The file's value, or None where it has several, a line each."""
-    text = raw.text()
+    """The file's value. Several, as `jq` writes them, make a list, and give None if they are a line each."""
+    text = raw.text().strip()
+    values = []
     try:
-        return _DECODER.decode(text)
+        for value in jsonl.values_in(text):
+            values.append(value)  # those before a fault are kept
     except (ValueError, RecursionError) as error:
-        if (
-            isinstance(error, json.JSONDecodeError)
-            and error.msg == "Extra data"
-            and "\n" not in text[: error.pos].strip()
-        ):
+        if values and _RECORD_A_LINE.match(text):
             return None
+        if values and isinstance(values[0], dict) and len(values) > 1:
+            return [*values, _Fault(f"{jsonl.fault(error, with_line=True)}: the rest is not read")]
         if any(isinstance(record, dict) for record in _salvaged(text)):
             return list(_salvaged(text))
-        raise NoRecords(_fault(error)) from error
+        raise NoRecords(jsonl.fault(error, with_line=True)) from error
+    return values[0] if len(values) == 1 else None if _RECORD_A_LINE.match(text) else values
 
 
 class _Fault(str):
@@ -51,22 +50,18 @@ def _salvaged(text: str) -> Iterator[Any]:
     faults = 0
     while found:
         try:
-            record, end = _DECODER.raw_decode(text, found.end())
+            record, end = jsonl.DECODER.raw_decode(text, found.end())
         except (ValueError, RecursionError) as error:
-            record, end, faults = _Fault(_fault(error)), found.end(), faults + 1
+            record, end, faults = _Fault(jsonl.fault(error, with_line=True)), found.end(), faults + 1
         if faults > _MAX_FAULTS:
             yield _Fault(f"over {_MAX_FAULTS} records are not valid JSON: the rest is not read")
             return
         yield record
-        found = (None if isinstance(record, _Fault) else _NEXT_RECORD.match(text, end)) or opening.search(text, end)
-    if not faults:
+        found = (None if isinstance(record, _Fault) else jsonl.NEXT_RECORD.match(text, end)) or opening.search(
+            text, end
+        )
+    if not faults and not text.endswith("]"):  # else it only has a comma too many
         yield _Fault("not valid JSON after this place: the file may be cut short")
-
-
-def _fault(error: Exception) -> str:
-    if isinstance(error, json.JSONDecodeError):
-        return f"not valid JSON: line {error.lineno}: {error.msg}"
-    return "nested too deeply" if isinstance(error, RecursionError) else f"not valid JSON: {error}"
 
 
 def documents_in(raw: RawDocument, value: Any) -> Iterator[Document | Skipped]:

@@ -21,8 +21,6 @@ from repository.readers.zones import address_zones, common_zones, merged
 TEXT_NAMES = ("text", "fulltext", "body", "content", "contents", "pagecontent", "abstract", "texto", "message")
 REMARK_NAMES = ("description", "summary", "snippet", "review", "comment", "comments", "notes", "note")
 """These hold the text where no better column does. A table of numbers may have one too."""
-TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "totales"})
-"""What the closing row of a sheet has in place of an id."""
 _ID_NAMES = ("id", "docid", "documentid")
 _TITLE_NAMES = ("title", "subject", "headline", "título", "titulo", "títol", "name")
 _URL_NAMES = ("url", "link")
@@ -111,7 +109,7 @@ def _document(
     raw: RawDocument, columns: Columns, wanted: tuple[str, ...], type: str, own: str, day: str, *, numbered: bool
 ) -> Document:
     title, text = columns.peek(_TITLE_NAMES), columns.take(wanted)
-    if not (text or title or (not numbered and columns.has(wanted) and field_key(own) not in TOTALS)):
+    if not (text or title or (not numbered and columns.has(wanted))):
         raise UnreadableError("no text")
     if len(text) > MAX_BYTES:
         raise too_large()

@@ -30,8 +30,15 @@ COLUMNS = {
     "affiliation": "affiliations c3",
     "cited_by": "citedby timescitedalldatabases tc",
 }
-"""The headings, as `field_key` spells them, in the sheets of Scopus, Web of Science, PubMed and Zotero."""
-_SIGNATURES = ({"eid"}, {"sourcetitle"}, {"pt", "au"}, {"pmid", "journalbook"}, {"itemtype", "abstractnote"})
+"""The headings, as `field_key` spells them, in the sheets of Scopus, Web of Science, PubMed, Zotero and IEEE Xplore."""
+_SIGNATURES = (
+    {"eid"},
+    {"sourcetitle"},
+    {"pt", "au"},
+    {"pmid", "journalbook"},
+    {"itemtype", "abstractnote"},
+    {"documenttitle", "publicationtitle"},
+)
 _LISTS = ("author", "keywords", "index_terms", "affiliation")
 _NOTHING = re.compile(r"\[(No .* (available|found)|Anonymous)\]")
 _AUTHOR_NUMBER = re.compile(r" \(\d{6,}\)$")

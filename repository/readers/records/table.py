@@ -11,9 +11,8 @@ import numpy as np
 from repository.errors import UnreadableError
 from repository.readers.columns import field_key
 from repository.readers.ids import Ids
-from repository.readers.records.delimited import TOP_ROWS, Row, usual_width
+from repository.readers.records.delimited import TOP_ROWS, TOTALS, Row, usual_width
 from repository.readers.records.numbers import Number, is_missing, number
-from repository.readers.records.record_documents import TOTALS
 
 MAX_CELLS = 10_000_000
 _STRAY_SHARE = 0.1  # a column with no more words than this was meant to be numbers

@@ -53,7 +53,7 @@ def read_with_links(raw: RawDocument) -> Page:
 
 
 def _parse(raw: RawDocument) -> LexborHTMLParser:
-    return parse(raw.text(is_html=True), is_xml=raw.id.lower().endswith(".xhtml"))
+    return parse(raw.text(is_html=True), is_xml=raw.id.lower().endswith((".xhtml", ".xht")))
 
 
 def _document(raw: RawDocument, tree: LexborHTMLParser) -> Document:

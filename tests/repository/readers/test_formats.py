@@ -207,3 +207,15 @@ def test_a_newer_reader_changes_the_version_of_its_files_and_of_containers(monke
 )
 def test_a_year_or_a_month_stands_for_its_first_day(spelling, day):
     assert publication_date(spelling) == f"2021-{day}"
+
+
+def test_only_the_top_of_front_matter_gives_the_title_and_the_date(read):
+    nested = '[extra]\ntitle = "Menu"\ndate = 1999-01-01\n+++\n# Heading\n'
+    (document,) = read("a.md", f'+++\ntitle = "Ferns"\ndate = 2021-03-14\n{nested}')
+    assert (document.title, document.date) == ("Ferns", "2021-03-14")
+    assert read("a.md", f"+++\n{nested}")[0].title == "Heading"
+
+
+@pytest.mark.parametrize("spelling", ["14. März 2021", "14 mars 2021", "14 de marzo de 2021", "14th of March, 2021"])
+def test_months_are_known_in_several_languages(spelling):
+    assert iso_date(spelling) == "2021-03-14"

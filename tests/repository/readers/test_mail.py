@@ -209,3 +209,28 @@ def test_damage_gives_documents_or_reasons(read, name):
             assert not any("damaged" in each.reason for each in found if isinstance(each, Skipped))
             survivors += all(repr(each).encode() for each in found if isinstance(each, Document))
     assert survivors > 250
+
+
+def test_a_separator_that_is_quoted_in_a_body_parts_nothing(read):
+    box = f"{SEPARATOR}Subject: mbox\n\nIt looks like\n{SEPARATOR}and so on.\n\n" * 2
+    assert [document.text[-10:] for document in read("a.mbox", box.replace("\n", "\r\n"))] == ["and so on."] * 2
+
+
+def test_a_mailing_lists_archive_is_a_mailbox(read):
+    post = (
+        "From ann at example.org  Sun Mar 14 10:00:00 2021\nFrom: ann at example.org (Ann Ito)\nSubject: Moss\n\nHi\n\n"
+    )
+    authors = [document.fields["author"] for document in read("2021-March.txt", post * 2)]
+    assert authors == [("Ann Ito <ann@example.org>",)] * 2
+
+
+def test_a_bounce_says_who_was_not_reached_and_why(read):
+    status = "Reporting-MTA: dns; mx\n\nFinal-Recipient: rfc822; bo@example.org\nDiagnostic-Code: smtp; over\n quota"
+    (document,) = read("a.eml", multipart("report", f"Content-Type: message/delivery-status\n\n{status}"))
+    assert document.text == "rfc822; bo@example.org\nsmtp; over quota"
+
+
+def test_a_saved_pages_style_sheet_is_no_text(read):
+    parts = "Content-Type: text/html\n\n<p>Moss</p>", "Content-Type: text/css\n\np{color:red}"
+    page, style = read("a.eml", multipart("related", *parts))
+    assert (page.text, style.kind) == ("Moss", "page asset")

@@ -106,6 +106,11 @@ def test_a_stated_title_counts_only_if_the_page_bears_it_out(read, stated, title
     ("line", "date"),
     [
         ("4 November 1998", "1998-11-04"),
+        ("Bonn, 4. März 1998", "1998-03-04"),
+        ("4 de mayo de 1998", "1998-05-04"),
+        ("Date: 24/11/1998", "1998-11-24"),
+        ("Bonn, den 04.11.1998", "1998-11-04"),
+        ("1998-11-04", "1998-11-04"),
         ("FERN'03, June 9-12, 2003, Oslo, Norway.", "2003-06-09"),
         ("Copyright 2001 Fern Society", "2001-01-01"),
         ("Copyright 2020 Fern Society", "2020-05-06"),

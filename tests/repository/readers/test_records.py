@@ -201,5 +201,19 @@ def test_the_shares_of_a_file_add_up_to_it(read, tmp_path, name):
 
 
 def test_a_row_of_totals_is_no_document(read):
-    kept, total = read("a.csv", "id,text,count\n1,moss,2\nTotal,,2\n")
-    assert (kept.text, total.reason) == ("moss", "no text")
+    for label in ("id", "title"):
+        kept, firm = read("a.csv", f"{label},text,count\n1,moss,2\nTotal,an oil firm,0\nTotal,,2\n")
+        assert (kept.text, firm.text) == ("moss", "an oil firm")
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+@pytest.mark.parametrize(("indent", "joint"), [(2, "\n"), (None, "")])
+def test_objects_that_follow_each_other_are_records(read, name, indent, joint):
+    data = joint.join(json.dumps({"text": text}, indent=indent) for text in ("moss", "fern"))
+    assert [document.text for document in read(name, data)] == ["moss", "fern"]
+    *kept, cut = read(name, f'{data}{joint}{{"text": "li')
+    assert ([document.text for document in kept], "Unterminated" in cut.reason) == (["moss", "fern"], True)
+
+
+def test_a_last_comma_in_a_list_costs_nothing(read):
+    assert [document.text for document in read("a.json", '[{"text": "moss"}, {"text": "fern"},]')] == ["moss", "fern"]

@@ -129,3 +129,15 @@ def test_a_broken_entry_costs_no_other(read):
     assert (first.id, last.title) == ("a", "Three")
     assert isinstance(broken, Skipped)
     assert broken.location.endswith("line 2")
+
+
+def test_a_paper_takes_its_book_and_year_from_a_crossref(read):
+    paper, _ = read("a.bib", "@inproceedings{a, title={Moss}, crossref={B}}\n@proceedings{b, title={Walls}, year=2003}")
+    assert (paper.title, paper.date, paper.fields["journal"]) == ("Moss", "2003-01-01", ("Walls",))
+
+
+def test_an_export_of_ieee_xplore(read):
+    (found,) = read(
+        "a.csv", "Document Title,Authors,Publication Title,Publication Year\nMoss,A. Ito; B. Roy,Walls,2003"
+    )
+    assert (found.type, found.title, found.fields["author"]) == ("reference", "Moss", ("A. Ito", "B. Roy"))

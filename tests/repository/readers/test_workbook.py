@@ -87,3 +87,20 @@ def test_xls(read):
     cells = record(0x204, struct.pack("<6xHx", 4) + b"Roof") + record(0x203, struct.pack("<3Hd", 0, 1, 0, 2.5))
     book = listing(len(listing(0))) + start(0x10) + cells + record(0xA)
     assert read("a.xls", compound_file({"Workbook": book}))[0].text == "Plans\nRoof\t2.5"
+
+
+def test_an_export_of_web_of_science_needs_no_abstracts(read):
+    rows = [["Authors", "Article Title", "Source Title", "Publication Year"], ["Ito, A; Roy, B", "Moss", "Walls", 2003]]
+    (found,) = read("savedrecs.xlsx", xlsx({"savedrecs": rows}))
+    assert (found.type, found.title, found.date) == ("reference", "Moss", "2003-01-01")
+
+
+def test_a_workbook_of_passwords_is_left_out(read):
+    logins = [["My accounts"], ["Site", "User", "Password"], ["bank", "ann", "p4ss"]]
+    assert [found.kind for found in read("a.xlsx", xlsx({"Budget": BUDGET, "Logins": logins}))] == ["secret"]
+    assert "bank" in read("a.xlsx", xlsx({"To fill in": [*logins[:2], ["bank", "ann"]]}))[0].text
+
+
+def test_the_records_of_a_workbook_in_an_archive_have_its_id_before_theirs(read, tmp_path):
+    found = read("a.zip", archive({"b.xlsx": xlsx({"In": LETTERS, "Out": LETTERS})}))
+    assert found[0].id == f"{tmp_path}/a.zip/b.xlsx#In!7"

@@ -45,6 +45,11 @@ def exported():
         ("app.yaml", "---\nmail:\n  user: ann\n  password: p4ss\n"),
         ("github.txt", f"ghp_{'a1' * 18}\n"),
         ("local", "DEBUG=1\nSTRIPE_KEY=a8f3k2\n"),
+        ("jar.txt", "# Netscape HTTP Cookie File\n.example.org\tTRUE\t/\tTRUE\t0\tsid\ta8f3k2\n"),
+        ("signing.jwk", json.dumps({"kty": "EC", "d": "a8f3k2" * 7})),
+        ("vault.xml", '<?xml version="1.0"?>\n<KeePassFile><Root/></KeePassFile>'),
+        ("settings.xml", "<settings>\n  <user>ann</user>\n  <password>p4ss</password>\n</settings>"),
+        ("deploy.sh", "#!/bin/sh\nexport API_TOKEN=a8f3k2\ncd site\nmake\nmake upload\n"),
         ("logins", "machine example.org login ann password p4ss"),
     ],
 )
@@ -58,6 +63,9 @@ def test_secrets_are_known_by_name_or_content(name, text, encoding):
     [
         *((name, PROSE) for name in ("credentials", "passwords.txt", "answers.key", "secrets.md", "environment.txt")),
         ("trade secrets.txt", "Never tell anyone."),
+        ("public.jwk", json.dumps({"kty": "EC", "x": "a8f3k2" * 7})),
+        ("pom.xml", "<server>\n  <password>${env.PASSWORD}</password>\n</server>"),
+        ("deploy.sh", '#!/bin/sh\nexport API_TOKEN="$1"\nmake upload\n'),
         ("id_rsa.pub", "ssh-rsa AAAA ann@host"),
         ("talk.key", "PK\x03\x04"),
         ("site.pem", key().replace("PRIVATE KEY", "CERTIFICATE")),

@@ -112,3 +112,9 @@ def test_what_cannot_be_listed_is_not_taken_for_empty(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", denied)
         assert list(walk(tmp_path)) == [Unlisted(str(tmp_path), "permission denied")]
+
+
+def test_the_folders_of_a_maildir_are_not_hidden(tmp_path):
+    mail = [f"{folder}/{name}/1" for folder in ("Maildir/.Sent", "Maildir") for name in ("cur", "new")]
+    make(tmp_path, *mail, "Maildir/.notmuch/index", ".mail/cur/1", ".mail/new/1")
+    assert listed(tmp_path) == mail
