@@ -12,7 +12,7 @@ from email.policy import Compat32
 from typing import NamedTuple
 
 from repository.readers.mail.mail_document import Body, html_body
-from repository.readers.mail.mail_headers import decode_part, header_text, unfolded
+from repository.readers.mail.mail_headers import MAX_HEADER_CHARACTERS, decode_part, header_text, unfolded
 from repository.readers.members import Content
 from repository.readers.registry import BY_MEDIA_TYPE
 
@@ -68,8 +68,8 @@ def headers_of(message: Message) -> dict[str, str]:
     for spelling, value in message.items():
         if (name := spelling.lower()) not in headers:
             headers[name] = unfolded(value, charset)
-        elif name in ("to", "cc"):
-            headers[name] = unfolded(f"{headers[name]}, {unfolded(value, charset)}", None)
+        elif name in ("to", "cc") and len(headers[name]) < MAX_HEADER_CHARACTERS:
+            headers[name] += f", {unfolded(value, charset)}"
     return headers
 
 

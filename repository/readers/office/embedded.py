@@ -62,7 +62,7 @@ def _in_package(raw: RawDocument) -> Iterator[Object]:
                 try:
                     yield from _unwrapped(name.removesuffix(".bin"), package.read(entry))
                 except _DAMAGE as error:
-                    yield name, partial(_refuse, damage(error))
+                    yield name.removesuffix(".bin"), partial(_refuse, damage(error))
             else:
                 yield name, partial(package.open, entry)
 

@@ -150,9 +150,14 @@ def _fit(rows: list[Row]) -> tuple[float, ...]:
     return round(even / len(rows), 2), -stray_quotes
 
 
-def _are_rows(lines: list[str], separator: str) -> bool:
-    """Whether the lines of what passed for one row are rows alike, which two stray quotes joined."""
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether the lines of what passed for one row are rows alike, which two stray quotes joined.
+
+    `width` is that of the row above. A line that has fewer cells is only the start of a row.
+    """
     rows = [line.split(separator) for line in lines if line.strip()]
+    if len(rows[0]) < width:
+        return False
     quoted = next((at for at, cell in enumerate(rows[0]) if cell.lstrip().startswith('"')), 0)
     shapes = {tuple(bool(_DIGIT.search(cell)) for at, cell in enumerate(row) if at != quoted) for row in rows}
     if len(shapes) > 1 or len(rows) < 2 or not (shape := shapes.pop()) or quoted > len(shape):
@@ -172,12 +177,12 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
             taken.append(line)
             yield line
 
-    number = 1
+    number, width = 1, 0
     reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         try:
             cells = next(reader)
-            if len(taken) > 1 and _are_rows(taken, separator):
+            if len(taken) > 1 and _are_rows(taken, separator, width):
                 raise csv.Error
         except StopIteration:
             return
@@ -192,5 +197,6 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
         cells = list(map(str.strip, cells))
         if any(cells) and not (len(cells) == 1 and _NO_ROW.fullmatch(cells[0])):
             yield Row(number, cells)
+            width = len(cells)
         number += len(taken)
         taken.clear()

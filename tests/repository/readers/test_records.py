@@ -217,3 +217,8 @@ def test_objects_that_follow_each_other_are_records(read, name, indent, joint):
 
 def test_a_last_comma_in_a_list_costs_nothing(read):
     assert [document.text for document in read("a.json", '[{"text": "moss"}, {"text": "fern"},]')] == ["moss", "fern"]
+
+
+def test_a_cell_of_two_lines_between_numbers_is_no_stray_quote(read):
+    (document,) = read("a.tsv", 'id\ttext\tcount\n1\t"moss\nfern"\t5\n')
+    assert (document.text, document.fields) == ("moss\nfern", {"count": ("5",)})
