@@ -11,12 +11,14 @@ from repository.progress import SILENT, Progress
 from search import overviews
 from search.features.duplicates import first_of_each_row
 from search.groups import Branch, Group, dendrogram, labels_among
+from search.methods import OVERVIEW
 from search.model import ClusterModel
 from search.options import Method, Options, Similarity
 from search.query.result_reader import ResultReader
 from search.query.result_set import ResultSet
 
 _MAX_SIMILAR = 50
+_CATCH_ALL_SHARE, _CATCH_ALL_RATIO = 0.2, 3  # of the results, and to the median group
 _MIN_TO_OPEN = 12  # fewer results are taken in at a glance
 
 
@@ -146,11 +148,14 @@ class Exploration:
 
     @cached_property
     def dominant(self) -> Group | None:
-        """The top group that holds over half of the results, if there is one. It is shown already split."""
-        sizes = np.bincount(self.labels + 1, minlength=len(self.groups) + 1)[1:]
-        if len(self.results) < _MIN_TO_OPEN or not len(sizes) or 2 * sizes.max() <= len(self.results):
+        """The top group that is shown already split: one with over half of the results, or an overview's catch-all."""
+        if len(self.results) < _MIN_TO_OPEN or not self.groups:
             return None
-        return group if (group := self.groups[sizes.argmax()]).splittable else None
+        sizes = np.bincount(self.labels + 1, minlength=len(self.groups) + 1)[1:]
+        share, largest = sizes.max() / len(self.results), self.groups[sizes.argmax()]
+        dwarfs_others = share > _CATCH_ALL_SHARE and sizes.max() > _CATCH_ALL_RATIO * np.median(sizes)
+        is_dominant = share > 0.5 or (len(self.results) > OVERVIEW and dwarfs_others)
+        return largest if is_dominant and largest.splittable else None
 
     @cached_property
     def outliers(self) -> np.ndarray:

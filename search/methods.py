@@ -19,7 +19,7 @@ from search.spaces.space import Space
 
 MAP_AXES = 16
 _MAX_IN_CUT, _MAX_IN_OVERVIEW = 16, 24  # groups at the first α
-_OVERVIEW = 1000  # more rows than this are an overview
+OVERVIEW = 1000  # more rows than this are an overview
 _OVERVIEW_TOLERANCE = 0.1  # its best cut tends to keep a large, mixed group that no name can cover
 _MAX_AT_TOP, _MAX_IN_SPLIT, _MAX_CELLS_IN_SPLIT = 12, 6, 4  # under the other methods
 _MAX_MAPPED = 800  # points in one Sammon mapping, whose every step is O(n²)
@@ -84,7 +84,7 @@ def _by_alpha_cut(space: Space, options: Options, count: int | None) -> Partitio
     if count and options.alpha is None:
         alpha = alpha_for(hierarchy, count)
     else:
-        limits = (_MAX_IN_CUT, 0) if len(labels) <= _OVERVIEW else (_MAX_IN_OVERVIEW, _OVERVIEW_TOLERANCE)
+        limits = (_MAX_IN_CUT, 0) if len(labels) <= OVERVIEW else (_MAX_IN_OVERVIEW, _OVERVIEW_TOLERANCE)
         alpha = choose_alpha(hierarchy, labels[:size], space.likeness(walks.far), *limits)
 
     # Outliers are placed as if they were one more group.

@@ -62,6 +62,19 @@ def test_a_group_with_over_half_of_the_results_is_dominant():
     assert topics_in(exploration, exploration.dominant) == {"solar"}
 
 
+@pytest.mark.parametrize(("size", "is_open"), [(20, False), (200, True)])
+def test_a_group_that_dwarfs_the_others_is_dominant_only_in_an_overview(size, is_open):
+    chance, sizes = random.Random(0), [7 * size // 2, size, size, size, size]
+    texts = [
+        " ".join(chance.choices([f"{t}{w}x" for w in "bcdfghjklmnp"], k=20))
+        for t, n in zip("bcdfg", sizes, strict=True)
+        for _ in range(n)
+    ]
+    exploration = explored([Document(str(n), "", text) for n, text in enumerate(texts)], groups=(5,))
+    assert [len(group.members) for group in exploration.groups] == pytest.approx(sizes, rel=0.1)
+    assert (exploration.dominant is exploration.groups[0]) == is_open
+
+
 def test_children_share_out_their_parent_at_every_cut():
     exploration = explored(documents(120, topics=1))
     for alpha, _ in exploration.steps:

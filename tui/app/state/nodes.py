@@ -75,7 +75,7 @@ def cut_of(exploration: Exploration, opened: Collection[str] = (), progress: Pro
 
 
 def first_cut(exploration: Exploration, progress: Progress = SILENT) -> Cut:
-    """The cut that a new result opens on: a group that holds over half of it is already split."""
+    """The cut that a new result opens on: its dominant group is already split."""
     return cut_of(exploration, [group.key] if (group := exploration.dominant) else [], progress)
 
 
