@@ -23,8 +23,9 @@ _MAX_TITLE_SHARE = 0.2  # of a passage's tokens
 _BATCH_TOKENS = 256  # on a processor, only short texts gain from being run together
 _MIN_MULTILINGUAL_TOKENS = 100_000  # a model of one language has 30,000 to 50,000 in its vocabulary
 _MIN_SAME_MODEL = 0.98  # the cosine of two fingerprints; processors round differently
-_MIN_BYTES_PER_TOKEN = 3  # a word that breaks into smaller pieces is a name, a code or nonsense to the model
-_MIN_BYTES_PER_SHARED_TOKEN = 2.5  # a vocabulary for many languages has shorter pieces of each
+# A model knows a word that breaks into so few pieces, or into pieces of so many bytes. Any other is a name, a code or
+# nonsense to it. A vocabulary for many languages has shorter pieces of each.
+_KNOWN_WORD, _KNOWN_WORD_MULTILINGUAL = (1, 3), (2, 2.5)
 _LETTERS = re.compile(r"\b[^\W\d_]{2,}\b|[^\W\d\x00-\u2e7f]+")  # or a run in a script without spaces
 _POOLED_OUTPUT = "sentence_embedding"
 _POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
@@ -94,9 +95,9 @@ class Encoder:
 
     def knows(self, words: str) -> bool:
         """Whether the model has one of the words whole, or in a few long pieces. Numbers do not count."""
-        min_bytes = _MIN_BYTES_PER_SHARED_TOKEN if self.is_multilingual else _MIN_BYTES_PER_TOKEN
+        few, min_bytes = _KNOWN_WORD_MULTILINGUAL if self.is_multilingual else _KNOWN_WORD
         return any(
-            0 < self.piece_count(word) <= max(len(word.encode()) / min_bytes, 1)
+            0 < self.piece_count(word) <= max(len(word.encode()) / min_bytes, few)
             for word in _LETTERS.findall(words[:_SPAN])
         )
 
