@@ -28,6 +28,7 @@ _SEPARATORS = "\t;,|"  # by preference: a comma may be a decimal one
 _NO_ROW = re.compile("\x1a|```\\w*")  # the end-of-file mark of DOS, or a fence pasted from Markdown
 _DIGIT = re.compile(r"\d")
 _SAMPLED_LINES = 300
+_MAX_LINES_TO_CLOSE = 20_000
 _TITLE_ROWS = 10
 
 
@@ -44,16 +45,27 @@ def sheet(raw: RawDocument) -> tuple[str, Iterator[Row]]:
     """The separator, and the rows that are not empty."""
     csv.field_size_limit(MAX_BYTES)
     lines = raw.lines()
-    top = list(islice(lines, _SAMPLED_LINES))
+    top = _first_lines(lines)
     if top and (stated := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', top[0], re.IGNORECASE)):
         separator, top[0] = stated[1], "\n"
     else:
-        separator = max(_SEPARATORS, key=lambda candidate: _fit(list(_rows(top, candidate))))
-        if not _fit(list(_rows(top, separator))):  # one column: its commas are part of its values
+        fits = {candidate: _fit(list(_rows(top, candidate))) for candidate in _SEPARATORS}
+        separator = max(fits, key=fits.__getitem__)
+        if not fits[separator]:  # one column: its commas are part of its values
             separator = "\t"
         if _is_aligned(top):
             separator, top, lines = " ", list(map(_spaced, top)), map(_spaced, lines)
     return separator, _rows(chain(top, lines), separator)
+
+
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    """Enough lines to tell the separator. They go on to the end of a quoted cell, which may hold a whole book."""
+    top = list(islice(lines, _SAMPLED_LINES))
+    quotes = sum(line.count('"') for line in top)
+    while quotes % 2 and len(top) < _MAX_LINES_TO_CLOSE and (line := next(lines, "")):
+        top.append(line)
+        quotes += line.count('"')
+    return top
 
 
 def _is_aligned(lines: list[str]) -> bool:
@@ -153,10 +165,10 @@ def _fit(rows: list[Row]) -> tuple[float, ...]:
 def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     """Whether the lines of what passed for one row are rows alike, which two stray quotes joined.
 
-    `width` is that of the row above. A line that has fewer cells is only the start of a row.
+    `width` is that of the row above. A line that has fewer cells is only a part of a row.
     """
     rows = [line.split(separator) for line in lines if line.strip()]
-    if len(rows[0]) < width:
+    if any(len(row) < width for row in rows):
         return False
     quoted = next((at for at, cell in enumerate(rows[0]) if cell.lstrip().startswith('"')), 0)
     shapes = {tuple(bool(_DIGIT.search(cell)) for at, cell in enumerate(row) if at != quoted) for row in rows}

@@ -222,3 +222,9 @@ def test_a_last_comma_in_a_list_costs_nothing(read):
 def test_a_cell_of_two_lines_between_numbers_is_no_stray_quote(read):
     (document,) = read("a.tsv", 'id\ttext\tcount\n1\t"moss\nfern"\t5\n')
     assert (document.text, document.fields) == ("moss\nfern", {"count": ("5",)})
+    assert [each.text for each in read("a.tsv", 'label\ttext\nplant\t"moss\nfern"\n')] == ["moss\nfern"]
+
+
+def test_a_first_cell_of_many_lines_does_not_hide_the_separator(read):
+    book = "\n".join(["A line of prose"] * 1000)
+    assert [document.text for document in read("a.csv", f'id,text\n1,"{book}"\n2,moss\n')] == [book, "moss"]
