@@ -8,20 +8,23 @@ from typing import IO
 HEAD_BYTES = 8192
 
 
+def rough_text(head: bytes) -> str:
+    """Decodes a file's start well enough to match ASCII in it, be it UTF-8, UTF-16 or a code page."""
+    text = head.lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"").decode(errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 class Sample:
     """A file whose format is in question. A test may move the stream."""
 
-    def __init__(self, stream: IO[bytes], decode: Callable[[bytes], str]) -> None:
-        """`decode` is passed in, so that a search can import the registry without the decoder."""
-        self._decode = decode
+    def __init__(self, stream: IO[bytes]) -> None:
         self.stream = stream
         stream.seek(0)
         self.head = stream.read(HEAD_BYTES)
 
     @cached_property
     def text(self) -> str:
-        """The head, decoded."""
-        return self._decode(self.head)
+        return rough_text(self.head)
 
 
 @dataclass(frozen=True, eq=False)

@@ -115,11 +115,11 @@ def identified(raw: RawDocument) -> Iterator[tuple[str, RawDocument]]:
 @contextmanager
 def _decompressed(stream: IO[bytes]) -> Iterator[Sample]:
     with _reasons():
-        sample = Sample(stream, decode)
+        sample = Sample(stream)
         if found := _COMPRESSED.match(sample.head):
             stream.seek(0)
             with importlib.import_module(str(found.lastgroup)).open(stream) as unpacked:
-                yield Sample(unpacked, decode)
+                yield Sample(unpacked)
         else:
             yield sample
 
@@ -139,7 +139,8 @@ def _format_of(suffix: str, sample: Sample) -> Format:
             return format
     if suffix in BY_SUFFIX:
         return BY_SUFFIX[suffix]
-    if len(_CONTROLS.findall(sample.text)) > len(sample.text) / 100 + 1:
+    text = decode(sample.head)
+    if len(_CONTROLS.findall(text)) > len(text) / 100 + 1:
         raise UnreadableError("not text, nor a format that is read")
     return TEXT
 

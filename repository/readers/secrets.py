@@ -4,11 +4,10 @@ import re
 from dataclasses import replace
 
 from repository.documents import Document, Skipped
+from repository.readers.declaration import HEAD_BYTES, rough_text
 from repository.readers.registry import BY_SUFFIX, suffix_of
 
 KIND = "secret"
-HEAD_BYTES = 8192
-"""How much of a file's start `as_secret` needs."""
 
 _BACKUP = r"(\.(bak|backup|old|orig|save|gz|\d+)|~)*"
 _SECRET_NAMES = {
@@ -91,7 +90,7 @@ def _by_name(name: str, head: bytes) -> str:
     if found := _SECRET_NAME.fullmatch(name):
         return next(what for number, what in enumerate(_SECRET_NAMES) if found[f"n{number}"])
     if _SUSPECT_NAME.fullmatch(name) and head.strip() and not head.startswith(_ZIP):
-        return "" if _is_prose(_lines(_as_text(head))) else "a private key" if ".key" in name else "credentials"
+        return "" if _is_prose(_lines(rough_text(head))) else "a private key" if ".key" in name else "credentials"
     return ""
 
 
@@ -103,7 +102,7 @@ def _may_be_plain(name: str, head: bytes) -> bool:
 
 
 def _by_content(head: bytes) -> str:
-    text = _as_text(head)
+    text = rough_text(head)
     if what := next((what for what, opening in _EXPORTS.items() if opening.match(text)), ""):
         return what
     if _LONE_TOKEN.fullmatch(text):
@@ -117,11 +116,6 @@ def _by_content(head: bytes) -> str:
         return ""
     values = (found[found.lastindex or 0] for found in _CREDENTIAL.finditer("\n".join(lines)))
     return "" if all(map(_PLACEHOLDER.fullmatch, values)) else "settings with a password or token"
-
-
-def _as_text(head: bytes) -> str:
-    """Enough to match ASCII words in UTF-8, UTF-16 or a code page."""
-    return head.lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"").decode(errors="replace")
 
 
 def _lines(text: str) -> list[str]:

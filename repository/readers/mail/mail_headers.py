@@ -1,12 +1,13 @@
 """Decodes the headers of a message, and makes its fields of them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.utils import getaddresses, parsedate_to_datetime
+from functools import lru_cache
 
 from repository.readers.charsets import decode
 from repository.readers.dates import iso_date
@@ -66,7 +67,7 @@ def sent(headers: Headers) -> tuple[str, str]:
     return "", ""
 
 
-def header_fields(headers: Headers) -> dict[str, list[str]]:
+def header_fields(headers: Headers) -> dict[str, Sequence[str]]:
     own = _message_ids(headers.get("message-id", ""))[:1] or headers.get("message-id", "").split()[:1]
     # Old programs put the sender's address in In-Reply-To too, before the id.
     ancestors = _message_ids(headers.get("references", "")) or _message_ids(headers.get("in-reply-to", ""))[-1:]
@@ -87,7 +88,8 @@ def _message_ids(value: str) -> list[str]:
     return [found.replace(" ", "") for found in _BRACKETED.findall(value)]
 
 
-def _people(value: str) -> list[str]:
+@lru_cache(256)  # the standard parser is slow, and the same people write again
+def _people(value: str) -> Sequence[str]:
     """Each as `Name <address>`, or as the one of the two that is given."""
     if _NOBODY.match(value):
         return []

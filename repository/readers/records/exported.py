@@ -8,6 +8,7 @@ from repository.documents import Document, document_from_json
 from repository.errors import UnreadableError, UsageError
 from repository.fields import make_fields
 from repository.readers.charsets import storable
+from repository.readers.dates import iso_date
 
 VERSION = 2
 """Version 1 has only the attributes up to `html`."""
@@ -59,6 +60,7 @@ def restored(record: Mapping[str, Any]) -> Document:
     # Someone may have edited the text. Its zones then no longer fit, and the text matters more.
     return replace(
         document,
+        date=iso_date(document.date),
         tags=_tags(document.tags),
         fields=make_fields(document.fields),
         zones=tuple(zone for zone in document.zones if 0 <= zone.start <= zone.end <= len(document.text)),
