@@ -2,7 +2,7 @@
 
 import re
 
-from w3lib.encoding import resolve_encoding, to_unicode
+from w3lib.encoding import html_body_declared_encoding, resolve_encoding, to_unicode
 
 # Mail and chardet use these labels, and the WHATWG Encoding standard leaves them out. Python has their codecs.
 _OTHER_LABELS = re.compile(
@@ -13,6 +13,7 @@ _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 _LETTERS_PER_STRAY_BYTE = 4
 _BYTES_PER_NUL = 50
+_HOLE = bytes(8)  # as a crash leaves in a log
 
 
 def decode(data: bytes, charset: str | None = None, is_html: bool = False) -> str:
@@ -35,7 +36,8 @@ def encoding_of(data: bytes, charset: str | None = None, is_html: bool = False) 
         return "utf-8"
     from bs4.dammit import EncodingDetector
 
-    labels = EncodingDetector(data, user_encodings=[charset] if charset else [], is_html=is_html).encodings
+    stated = [label for label in (charset, is_html and html_body_declared_encoding(data)) if label]
+    labels = EncodingDetector(data, user_encodings=stated, is_html=is_html).encodings
     return next(
         (codec for label in labels if (codec := _codec(label)) not in (None, "utf-8", "replacement", "x-user-defined")),
         "cp1252",
@@ -48,7 +50,7 @@ def _codec(label: str) -> str | None:
 
 def _is_utf8(data: bytes, charset: str | None) -> bool:
     """Labels often err on this, and one stray byte misleads a detector, so the bytes themselves decide it."""
-    if (b"\0" in data and _BYTES_PER_NUL * data.count(0) > len(data)) or b"\x1b$" in data:
+    if (b"\0" in data and _BYTES_PER_NUL * data.replace(_HOLE, b"").count(0) > len(data)) or b"\x1b$" in data:
         return False  # UTF-16 and ISO-2022 can pass for it
     if data.isascii():
         return not (charset and _OTHER_LABELS.fullmatch(charset))

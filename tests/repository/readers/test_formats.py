@@ -37,6 +37,12 @@ def test_text_is_read_in_any_encoding_under_any_name(read, text, encoding, name)
     assert read(name, text.replace("\n", "\r\n").encode(encoding))[0].text == text
 
 
+def test_a_hole_of_nuls_and_a_commented_label_mislead_no_detection():
+    assert decode(CATALAN.encode() + bytes(4000)).startswith(CATALAN)
+    page = f'<!-- <meta charset="koi8-r"> --><meta charset="windows-1251">{RUSSIAN}'
+    assert decode(page.encode("cp1251"), is_html=True) == page
+
+
 def test_one_stray_byte_spoils_only_itself(read):
     data = CATALAN.encode() + b"\xff"
     assert read("a.txt", data)[0].text == f"{CATALAN}\ufffd"
