@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
+from repository.analysis.stop_words import stop_words
 from repository.queries import Maybe, Phrase
 from search.query.clauses import Clauses, Term, wanted_phrases
 
@@ -28,7 +29,8 @@ def signals(clauses: Clauses, quick: bool) -> list[Maybe]:
         if 1 < len(run) <= longest and _can_be_in_a_row(run)
     ]
     typed = [phrase for phrase in wanted_phrases(clauses.query)[:_MAX_TERMS] if not phrase.prefix]
-    found += [Maybe(replace(phrase, as_typed=True), _AS_TYPED_WEIGHT) for phrase in typed]
+    inflected = [phrase for phrase in typed if not stop_words("en").issuperset(phrase.words)]
+    found += [Maybe(replace(phrase, as_typed=True), _AS_TYPED_WEIGHT) for phrase in inflected]
     found += [Maybe(replace(phrase, in_title=True), _TITLE_WEIGHT) for phrase in typed if not phrase.in_title]
     repeats = Counter(term.phrase for term in clauses.terms if term.required)
     found += [Maybe(phrase, _REPEAT_WEIGHT * (times - 1)) for phrase, times in repeats.items() if times > 1]

@@ -17,6 +17,9 @@ TERMS_A_FIELD = 2**32 // len(FIELDS)
 """A term's id is its field's number times this, plus its word's ordinal."""
 
 _WORD_WEIGHT = 8  # a distinct word takes the memory of this many tokens
+# Items that are compressed together. Large blocks pack better, and small ones spare reading what is not wanted.
+_BLOCK = 2048
+_BLOCKS = {"senses": 512, "flags": 1024, "counts": 4096, "positions": 4096, "zones": 16384}
 _Arrays = dict[str, np.ndarray]
 
 
@@ -93,7 +96,8 @@ class SegmentBuilder:
         compressed["value_docs"] = narrowest(pairs & 0xFFFFFFFF)
         plain["value_postings"] = narrowest(np.searchsorted(pairs >> 32, np.arange(len(values) + 1)))
         about = {"languages": list(self._languages.numbers), "fields": sorted({v.partition(":")[0] for v in values})}
-        write_arrays(file, plain | sense_table | postings_index, compressed | postings, about)
+        blocked = {name: (array, _BLOCKS.get(name, _BLOCK)) for name, array in (compressed | postings).items()}
+        write_arrays(file, plain | sense_table | postings_index, blocked, about)
 
     def _take(self, name: str) -> np.ndarray:
         return np.concatenate(self._parts.pop(name))

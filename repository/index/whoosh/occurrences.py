@@ -8,6 +8,8 @@ from repository.index.whoosh.batch import NAME, PARTS, TEXT, TITLE
 from repository.index.whoosh.segment_data import Occurrences, SegmentData
 from repository.queries import Phrase
 
+_WORTH_NARROWING = 0.3  # of the documents: where more have all the words of a phrase, all are searched
+
 _Slot = list[tuple[range, np.ndarray]]
 """The words that can stand at one place of a phrase: runs of ordinals, each with the documents in which it counts."""
 
@@ -62,11 +64,15 @@ def _in_a_row(data: SegmentData, field: int, slots: list[_Slot]) -> Occurrences 
     for slot in slots:
         if not (among := among & _holders(data, field, slot)).any():
             return None
+    if np.count_nonzero(among) > _WORTH_NARROWING * len(data):
+        among = np.ones(len(data), bool)
     starts = _tokens(data, field, slots[0], among, positions=True)
     for distance, slot in enumerate(slots[1:], 1):
         if starts is None or (following := _tokens(data, field, slot, among, positions=True)) is None:
             return None
-        is_followed = np.isin(_places(data, field, starts) + distance, _places(data, field, following), kind="table")
+        is_there = np.zeros(data.token_count + len(data) + len(slots), bool)
+        is_there[_places(data, field, following)] = True
+        is_followed = is_there[distance:][_places(data, field, starts)]
         starts = starts.where(is_followed) if is_followed.any() else None
     return starts
 

@@ -26,7 +26,8 @@ class Occurrences:
     """In its field. Zeros where they were not asked for."""
 
     def where(self, kept: np.ndarray) -> "Occurrences":
-        return Occurrences(self.docs[kept], self.zones[kept], self.positions[kept])
+        places = np.flatnonzero(kept)
+        return Occurrences(self.docs[places], self.zones[places], self.positions[places])
 
 
 class SegmentData:
@@ -38,6 +39,7 @@ class SegmentData:
         self.numbers, self.order = plain["numbers"], plain["order"]
         self.sizes = plain["sizes"].reshape(-1, len(FIELDS))
         """Documents × FIELDS: how many tokens."""
+        self.token_count = len(self._long["senses"])
         self.lengths = plain["lengths"].reshape(-1, len(FIELDS))
         """The same, without stop words and boilerplate."""
         self.languages: list[str] = about["languages"]
@@ -99,11 +101,11 @@ class SegmentData:
     def occurrences(self, terms: range, among: np.ndarray, *, positions: bool) -> Occurrences:
         """Of some terms, in the documents that `among` marks."""
         (docs, counts), span = self.postings(terms), _span(self._plain["term_positions"], terms)
+        zones = self._long["zones"][span]
+        places = self._long["positions"][span] if positions else np.zeros(len(zones), np.uint8)
+        found = Occurrences(np.repeat(docs.astype(np.intp), counts), zones, places)
         is_wanted = among[docs]
-        kept = slice(None) if is_wanted.all() else np.repeat(is_wanted, counts)
-        zones = self._long["zones"][span][kept]
-        places = self._long["positions"][span][kept] if positions else np.zeros(len(zones), np.uint8)
-        return Occurrences(np.repeat(docs[is_wanted], counts[is_wanted]), zones, places)
+        return found if is_wanted.all() else found.where(np.repeat(is_wanted, counts))
 
     def values_of(self, name: str) -> tuple[range, list[str]]:
         """The ordinals of a field's values, and the values."""
