@@ -11,9 +11,9 @@ from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
 from repository.readers import formats
 from repository.readers.charsets import storable
+from repository.readers.columns import field_key
 from repository.readers.raw import RawDocument
 from repository.readers.records import delimited, json, references
-from repository.readers.columns import field_key
 from repository.readers.records.numbers import number
 from repository.readers.records.record_documents import TEXT_NAMES
 

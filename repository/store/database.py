@@ -34,6 +34,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path, self.folder = path, path.parent
         self.is_copy = False
+        self._connection: sqlite3.Connection
         self._lock = threading.RLock()
         self._file = self._file_identity()
         with self._guarded():

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import zstandard
@@ -14,9 +15,9 @@ from repository.store.database import RUINED, TEXT, Database
 
 LAST_NUMBER = 2**63 - 1
 _ENTRY = "d.id, title, location, uid, d.type, language, date, d.parent, fields"
-_DOCUMENT = (
-    "d.id, title, text, location, source, d.type, language, date, html, fields, zones, d.parent, numbered, uid, reader"
-)
+_PLAIN = "id", "title", "location", "source", "type", "language", "date", "parent", "uid", "reader"
+"""The attributes of a document that are columns as they are."""
+_DOCUMENT = f"text, html, zones, fields, numbered, {', '.join(f'd.{name}' for name in _PLAIN)}"
 BATCH_CHARACTERS = 1_000_000
 _BATCH_DOCUMENTS = 5000
 
@@ -58,13 +59,11 @@ def insert(
 ) -> None:
     """Stores each document under its number, as a part of the item at that location."""
     rows = list(zip(numbers, items, documents, packed, strict=True))
+    plain = attrgetter(*_PLAIN)
     database.each(
-        f"INSERT INTO documents VALUES (?{f', {TEXT}' * 11}, ?, {TEXT}, ?)",
-        (
-            (number, item, d.id, d.title, d.location, d.source, d.type, d.language, d.date)  # noqa: RUF005
-            + (d.parent, d.uid, d.reader, d.numbered, p.fields, p.digest)
-            for number, item, d, p in rows
-        ),
+        f"INSERT INTO documents (number, digest, numbered, item, fields, {', '.join(_PLAIN)}) "
+        f"VALUES (?, ?, ?{f', {TEXT}' * (2 + len(_PLAIN))})",
+        ((number, p.digest, d.numbered, item, p.fields, *plain(d)) for number, item, d, p in rows),
     )
     texts = ((number, len(d.text), p.text, p.html, p.zones) for number, _, d, p in rows)
     database.each("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", texts)
@@ -80,10 +79,17 @@ def documents(database: Database, numbers: Sequence[int]) -> dict[int, Document]
     found = {}
     try:
         for row in _select(database, _DOCUMENT, "documents AS d JOIN texts USING (number)", numbers):
-            number, own, title, text, *about, html, fields, zones, parent, numbered, uid, reader = row
-            spans = (tuple(map(Zone._make, each)) for each in json.loads(expanded(zones) or "[[], []]"))
-            values = own, title, expanded(text), *about, expanded(html), _fields(fields), *spans
-            found[number] = Document(*values, parent=parent, numbered=bool(numbered), uid=uid, reader=reader)  # type: ignore[misc]
+            number, text, html, spans, fields, numbered, *plain = row
+            zones, title_zones = (tuple(map(Zone._make, each)) for each in json.loads(expanded(spans) or "[[], []]"))
+            found[number] = Document(
+                text=expanded(text),
+                html=expanded(html),
+                zones=zones,
+                title_zones=title_zones,
+                fields=_fields(fields),
+                numbered=bool(numbered),
+                **dict(zip(_PLAIN, plain, strict=True)),
+            )
     except (zstandard.ZstdError, ValueError) as error:
         raise AlphacutError(f"Cannot use {database.path}: a text in it is damaged. {RUINED}") from error
     return found
@@ -91,12 +97,14 @@ def documents(database: Database, numbers: Sequence[int]) -> dict[int, Document]
 
 def entries(database: Database, words: dict[int, bytes], shown_ids: dict[int, str]) -> dict[str, Entry]:
     """An entry, by key, for each document that `words` has and that exists."""
-    return {
-        str(number): Entry(
-            str(number), shown_ids.get(number, own), title, location, words[number], *about, _fields(fields)
-        )  # type: ignore[call-arg]
-        for number, own, title, location, *about, fields in _select(database, _ENTRY, "documents AS d", sorted(words))
-    }
+    found = {}
+    for row in _select(database, _ENTRY, "documents AS d", sorted(words)):
+        number, own, title, location, uid, type, language, date, parent, fields = row
+        key, shown = str(number), shown_ids.get(number, own)
+        found[key] = Entry(
+            key, shown, title, location, words[number], uid, type, language, date, parent, _fields(fields)
+        )
+    return found
 
 
 def batches(database: Database, first: int, last: int) -> Iterator[dict[int, Document]]:

@@ -64,7 +64,7 @@ def analysed_batch(documents: Sequence[Document]) -> Batch:
         if not is_extra:
             forms = np.split(analysis.words["form"].copy(), analysis.tokens.bounds[1:-1])
             for doc_id, language, own in zip(doc_ids, analysis.languages, forms, strict=True):
-                languages[doc_id], checksums[doc_id] = language, zlib.crc32(own, checksums[doc_id])
+                languages[doc_id], checksums[doc_id] = language, zlib.crc32(own.data, checksums[doc_id])
     cell_of = np.concatenate(cells)
     in_order = np.argsort(cell_of, kind="stable")
     sizes = np.bincount(cell_of, minlength=len(documents) * len(FIELDS)).reshape(-1, len(FIELDS))

@@ -1,5 +1,7 @@
 """Our Whoosh query and collector, which match and gather a segment's documents as arrays, not one by one."""
 
+from collections.abc import Callable
+
 import numpy as np
 from whoosh import collectors, query
 from whoosh.matching import ListMatcher
@@ -83,6 +85,7 @@ def _having(data: SegmentData, condition: OneOf | Filter | Dates) -> np.ndarray:
     if isinstance(condition, OneOf) and len(condition.values) <= _LOOKED_UP_SINGLY:
         found = [data.value_postings(data.values.exactly(f"{condition.field}:{v}"))[0] for v in condition.values]
         return np.concatenate([np.zeros(0, np.intp), *found])
+    holds: Callable[[str], bool]
     if isinstance(condition, OneOf):
         name, holds = condition.field, set(map(as_term, condition.values)).__contains__
     else:

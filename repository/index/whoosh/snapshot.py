@@ -58,7 +58,8 @@ class Snapshot:
 
     def words(self, numbers: Sequence[int], limit: int | None = None) -> dict[int, bytes]:
         """`Entry.words` for each of the documents that is indexed and live, by number."""
-        wanted, found = np.array(numbers, np.int64), {}
+        wanted = np.array(numbers, np.int64)
+        found: dict[int, bytes] = {}
         for data in self.segments:
             inside = wanted[(wanted >= data.numbers[0]) & (wanted <= data.numbers[-1])]
             docs = np.flatnonzero(np.isin(data.numbers, inside) & self._weighting.live[data]) if len(inside) else inside
