@@ -18,8 +18,10 @@ from urllib.parse import unquote, urlsplit
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
 from repository.readers.charsets import decode
+from repository.readers.compression import decompressed
 from repository.readers.declaration import Format, Sample
 from repository.readers.ocr import PICTURE_SUFFIXES, Ocr
+from repository.readers.office_types import COMPOUND_FILE, RTF, ZIP
 from repository.readers.page import Page
 from repository.readers.raw import WHOLE, RawDocument, Share, Unpacking, read_limited
 from repository.readers.registry import (
@@ -35,8 +37,11 @@ from repository.readers.secrets import as_secret
 from repository.readers.text_formats import TEXT
 
 _CONTROLS = re.compile("[\x00-\x07\x0e-\x19\x1c-\x1f\ufffd]")
-_COMPRESSED = re.compile(rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY&SY|\x17rE8P))|(?P<lzma>\xfd7zXZ\0)")
-"""Each group is named after the module that opens such a file."""
+_MAX_CONTROLS, _MAX_CONTROLS_IN_TXT = 0.01, 0.05
+"""The share of a file's first characters that may be control codes, if it is to pass for text."""
+_SIGNATURES = (b"%PDF-", RTF, COMPOUND_FILE, ZIP)
+_PLAIN_FORMATS = ("text", "markdown", "html", "mail", "delimited")
+"""Their readers take any bytes, so a signature overrules their suffixes."""
 
 
 def reads_media_type(media_type: str) -> bool:
@@ -53,7 +58,7 @@ def read_file(
 
 def read_stream(raw: RawDocument) -> Iterator[Document | Skipped]:
     """Reads a file or a member whose `name` still has its suffix. One that holds secrets is left out."""
-    with _decompressed(raw.stream) as sample:
+    with _sampled(raw.stream) as sample:
         if not raw.named and (secret := as_secret(raw.id, raw.name, sample.head)):
             if raw.share.is_first:
                 yield secret
@@ -108,20 +113,14 @@ def opened(
 @contextmanager
 def identified(raw: RawDocument) -> Iterator[tuple[str, RawDocument]]:
     """As `opened`, for a stream whose `name` still has its suffix."""
-    with _decompressed(raw.stream) as sample:
+    with _sampled(raw.stream) as sample:
         yield _identify(raw, sample)
 
 
 @contextmanager
-def _decompressed(stream: IO[bytes]) -> Iterator[Sample]:
-    with _reasons():
-        sample = Sample(stream)
-        if found := _COMPRESSED.match(sample.head):
-            stream.seek(0)
-            with importlib.import_module(str(found.lastgroup)).open(stream) as unpacked:
-                yield Sample(unpacked)
-        else:
-            yield sample
+def _sampled(stream: IO[bytes]) -> Iterator[Sample]:
+    with _reasons(), decompressed(stream) as unpacked:
+        yield Sample(unpacked)
 
 
 def _identify(raw: RawDocument, sample: Sample) -> tuple[str, RawDocument]:
@@ -134,13 +133,16 @@ def _identify(raw: RawDocument, sample: Sample) -> tuple[str, RawDocument]:
 
 
 def _format_of(suffix: str, sample: Sample) -> Format:
-    for format in candidates(suffix if suffix in BY_SUFFIX else ""):
+    named = BY_SUFFIX.get(suffix)
+    if named and named.name in _PLAIN_FORMATS and sample.head.startswith(_SIGNATURES):
+        named = None
+    for format in candidates(suffix if named else ""):
         if format.sniff and format.sniff(sample):
             return format
-    if suffix in BY_SUFFIX:
-        return BY_SUFFIX[suffix]
-    text = decode(sample.head)
-    if len(_CONTROLS.findall(text)) > len(text) / 100 + 1:
+    if named and (named is not TEXT or b"\0" not in sample.head):
+        return named
+    text = decode(sample.head).replace("\0", "") if named else decode(sample.head)
+    if len(_CONTROLS.findall(text)) > len(text) * (_MAX_CONTROLS_IN_TXT if named else _MAX_CONTROLS) + 1:
         raise UnreadableError("not text, nor a format that is read")
     return TEXT
 

@@ -34,7 +34,7 @@ def _is_tagged(sample: Sample) -> object:
 
 def _is_json_over_lines(sample: Sample) -> object:
     """An array, or indented objects. An array with a record a line is left to the JSONL reader, which streams it."""
-    return re.match(rb"(\xef\xbb\xbf)?\s*(\[\s*\{(?!.*\},?\r?\n)|\{\r?\n\s+\")", sample.head)
+    return re.match(rb"(\xef\xbb\xbf)?\s*(\[\s*\{(?!.*\},?\r?\n)|\{\r?\n(?s:.*)\n\}\s*\{)", sample.head)
 
 
 TEXT = Format("text", "plain.text", "text", "txt text", 2, media_types=("text/plain",))

@@ -78,8 +78,7 @@ def parts_of(part: Message) -> Iterator[Body | Attachment]:
     if media_type in _MESSAGES and part.is_multipart():
         yield _attached_message(part)
     elif media_type == "message/delivery-status" and part.is_multipart():  # why a message came back, and from whom
-        blocks = [block for block in part.get_payload() if isinstance(block, Message)]
-        yield Body("\n".join(unfolded(block[name], None) for block in blocks for name in _BOUNCE if name in block))
+        yield Body("\n".join(_bounce_lines(part)))
     elif part.is_multipart():
         children = [list(parts_of(child)) for child in part.get_payload() if isinstance(child, Message)]
         if media_type == "multipart/alternative":
@@ -150,6 +149,14 @@ def _unflowed(text: str, *, delete_space: bool) -> str:
     return "".join(pieces)
 
 
+def _bounce_lines(status: Message) -> Iterator[str]:
+    """The parser makes a message of each paragraph, and leaves any prose in its body."""
+    for block in status.get_payload():
+        if isinstance(block, Message):
+            lines = [*(block.get(name, "") for name in _BOUNCE), str(block.get_payload() or "")]
+            yield from filter(None, (unfolded(line, None) for line in lines))
+
+
 def _attached_message(part: Message) -> Attachment:
     inner = part.get_payload(0)
     assert isinstance(inner, Message)
@@ -171,8 +178,9 @@ def _file_name(part: Message) -> str:
 
 
 def _with_suffix(name: str, media_type: str) -> str:
-    if re.search(r"\.\w{1,8}$", name) or media_type == "application/octet-stream":
+    says_nothing = name.lower().endswith(".bin") or not re.search(r"\.\w{1,8}$", name)
+    if not says_nothing or media_type == "application/octet-stream":
         return name
     if format := BY_MEDIA_TYPE.get(media_type):
         return f"{name}.{format.suffixes.split()[0]}"
-    return name + (mimetypes.guess_extension(media_type) or "")
+    return name + (mimetypes.guess_extension(media_type.replace("x-zip-compressed", "zip")) or "")

@@ -117,6 +117,10 @@ class _Package:
         tag = element.tag
         if tag in _TEXTS and not len(element):
             return escape(element.text or "")
+        if tag == "textpath":  # WordArt, or a watermark
+            return f" {escape(element.get('string', ''))} "
+        if tag == "ddList":
+            return escape(_chosen(element))
         if tag in _LEFT_OUT or tag in _SIGNS:
             return _SIGNS.get(tag, "")
         inner = "".join([self._html(child, is_master) for child in element])
@@ -146,6 +150,12 @@ class _Package:
 
 def _together(parts: list[Content]) -> Content:
     return joined([part for part in parts if part.text])
+
+
+def _chosen(drop_down: Element) -> str:
+    """The entry that a form's drop-down list shows."""
+    entries = {str(number): entry.get("val", "") for number, entry in enumerate(drop_down.iter("listEntry"))}
+    return entries.get(_value(drop_down, "result") or "0", "")
 
 
 def _value(element: Element, path: str) -> str:

@@ -82,7 +82,7 @@ def bytes_wanted(url: str, media_type: str, sitemap: bool = False) -> int:
 
 def unread_kind_of(media_type: str) -> str:
     """What a reply of this type is counted as, such as "picture", if no reader takes it."""
-    return unread_kind(mimetypes.guess_extension(media_type) or "")
+    return "" if media_type in _VAGUE_TYPES else unread_kind(mimetypes.guess_extension(media_type) or "")
 
 
 def body_of(reply: "Reply", robot: str, sitemap: bool = False) -> FetchedBody:

@@ -13,6 +13,7 @@ from repository.readers.dates import iso_date, publication_date
 from repository.readers.formats import read_file, read_page
 from repository.readers.preview import as_markdown
 from repository.readers.raw import MAX_BYTES, MAX_LINE
+from tests.repository.readers.samples import pdf
 
 CATALAN = "El cafè obre a les nou. Després de la reunió, la Núria va dir: “això és força difícil”.\n"
 RUSSIAN = "Городской совет утвердил бюджет на следующий год после долгого обсуждения.\n"
@@ -225,3 +226,31 @@ def test_only_the_top_of_front_matter_gives_the_title_and_the_date(read):
 @pytest.mark.parametrize("spelling", ["14. März 2021", "14 mars 2021", "14 de marzo de 2021", "14th of March, 2021"])
 def test_months_are_known_in_several_languages(spelling):
     assert iso_date(spelling) == "2021-03-14"
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.html", "a.eml", "a.csv"])
+def test_a_signature_overrules_the_suffix_of_a_plain_format(read, name):
+    (document,) = read(name, pdf([(10, "Moss")]))
+    assert (document.type, document.text) == ("pdf", "Moss")
+
+
+def test_noise_is_no_text_under_any_name(read):
+    with pytest.raises(UnreadableError, match="not text"):
+        read("a.txt", random.Random(0).randbytes(3000))
+
+
+def test_one_indented_object_under_an_unknown_suffix_is_text(read):
+    assert read("a.ipynb", '{\n "cells": [\n  {\n   "source": "moss"\n  }\n ]\n}\n')[0].type == "text"
+
+
+@pytest.mark.parametrize(
+    ("name", "record"), [("a.jsonl.gz", '{"text": "%s"}\n'), ("a.mbox.gz", "From a\nSubject: s\n\n%s\n\n")]
+)
+def test_a_compressed_file_is_read_up_to_where_it_is_cut(tmp_path, name, record):
+    texts = [random.Random(seed).randbytes(50).hex() for seed in range(100)]
+    data = gzip.compress("".join(record % text for text in texts).encode())
+    (tmp_path / name).write_bytes(data[: len(data) // 2])
+    found = read_file(tmp_path / name)
+    assert [next(found).text for _ in range(40)] == texts[:40]
+    with pytest.raises(UnreadableError, match="cut short"):
+        list(found)

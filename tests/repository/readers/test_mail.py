@@ -234,3 +234,9 @@ def test_a_saved_pages_style_sheet_is_no_text(read):
     parts = "Content-Type: text/html\n\n<p>Moss</p>", "Content-Type: text/css\n\np{color:red}"
     page, style = read("a.eml", multipart("related", *parts))
     assert (page.text, style.kind) == ("Moss", "page asset")
+
+
+def test_the_media_type_serves_where_an_attachments_name_says_nothing(read):
+    parts = "Content-Type: text/markdown; name=ATT1.bin\n\n# Moss", "Content-Type: application/x-zip-compressed\n\nx"
+    _, notes, archive = read("a.eml", multipart("mixed", *parts))
+    assert (notes.title, archive.reason) == ("Moss", "damaged: not a whole zip archive")

@@ -183,3 +183,9 @@ def test_a_file_is_read_as_what_it_is(read, name, data, type, text):
     (document,) = read(name, data)
     assert document.type == type
     assert document.text.startswith(text)
+
+
+def test_word_art_and_the_choice_in_a_form_are_read(read):
+    choice = '<ddList><result val="1"/><listEntry val="Moss"/><listEntry val="Fern"/></ddList>'
+    body = f'<document><p><shape><textpath string="DRAFT"/></shape></p><p>{choice}</p></document>'
+    assert read("a.docx", archive({"word/document.xml": body}))[0].text == "DRAFT\nFern"
