@@ -11,6 +11,7 @@ SEPARATOR = ", "
 _MAX_PARTS = 3
 _MAX_KEY_TERMS = 6
 _MOST = 0.7  # of a group
+_MIN_COVER = 0.06  # or half that of the broadest candidate, in a group with no one subject
 _MIN_SCORE = 0.08  # of a further part, as a share of the first one's
 _MIN_KEY_TERM_SCORE = 0.01
 _MIN_ROOT = 4  # letters
@@ -24,6 +25,8 @@ def cover(candidates: Sequence[Candidate], alone: bool = True) -> list[Candidate
     """
     if not candidates:
         return []
+    min_cover = min(_MIN_COVER, max(candidate.cover for candidate in candidates) / 2)
+    candidates = [candidate for candidate in candidates if candidate.cover >= min_cover]
     parts = [first := candidates[0]]
     if alone and first.cover >= _MOST and len(first.text.split()) > 1:
         return parts

@@ -66,6 +66,13 @@ def test_a_phrase_of_one_corner_does_not_name_a_group():
     assert names(corner + ["An album with pop.", "A band with pop."] * 12, OTHERS)[0].label.startswith("pop")
 
 
+def test_a_phrase_that_few_members_have_is_only_a_key_term():
+    corner = [Document("", "Brit Awards", "The Brit Awards, and again the Brit Awards.")] * 3
+    name = names(corner + ["It is an album."] * 30 + ["It is a band."] * 30, OTHERS)[0]
+    assert set(name.label.split(", ")) == {"album", "band"}
+    assert name.terms == ("Brit Awards",)
+
+
 def test_a_short_subject_line_names_its_thread_whole():
     group = [Document("", "Re: Ladders for painters", f"I have {word} of them.") for word in ("none", "two", "all")]
     assert names(group, OTHERS)[0].label == "Ladders for painters"
