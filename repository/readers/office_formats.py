@@ -43,6 +43,7 @@ OFFICE_FORMATS = (
     _office("epub", "epub", "epub", "application/epub+zip", version=2),
     Format("msg", "mail.msg", "email", "msg", sniff=lambda sample: office_type(sample.stream) == "msg", container=True),
     Format("pst", "mail.pst", "email", "pst ost", sniff=lambda sample: sample.head.startswith(b"!BDN"), container=True),
+    Format("tnef", "mail.tnef", "", "", sniff=lambda sample: sample.head.startswith(b"x\x9f>\x22"), container=True),
     Format(
         "html",
         "web.html",

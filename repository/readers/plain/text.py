@@ -10,6 +10,7 @@ from repository.readers.raw import RawDocument
 from repository.readers.zones import boilerplate, underlined_headings
 
 _TITLE_CHARACTERS = 120
+_XML_TAG = re.compile(r"<[\w/?][^<>]*>")
 _ASCIIDOC_MACRO = re.compile(r"(?:include|image|ifdef|ifndef|endif)::\S{0,200}\]|link[a-z]{0,9}:(?=\S{1,200}\[)")
 
 
@@ -20,6 +21,8 @@ def read(raw: RawDocument) -> Iterator[Document]:
     zones = message_zones(text) if looks_like_message(text) else list(underlined_headings(text))
     if "]" in text and ("link" in text or "::" in text):
         zones += boilerplate(found.span() for found in _ASCIIDOC_MACRO.finditer(text))
+    if text.startswith("<?xml"):
+        zones += boilerplate(found.span() for found in _XML_TAG.finditer(text))
     yield raw.document("text", _heading(text), text, zones=zones)
 
 

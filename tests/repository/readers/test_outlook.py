@@ -59,3 +59,15 @@ def test_plain_mail_may_be_named_msg(read):
 def test_a_damaged_data_file_says_so(read):
     with pytest.raises(UnreadableError, match="damaged"):
         read("a.pst", b"!BDN" + bytes(1000))
+
+
+def test_the_files_in_a_winmail_dat_are_members(read):
+    def attribute(id, value):
+        return struct.pack("<BHHI", 2, id, 6, len(value)) + value + struct.pack("<H", sum(value))
+
+    name = "Plànol 2021.txt\0".encode("utf-16-le")
+    long_name = attribute(0x9005, struct.pack("<IHHII", 1, 0x1F, 0x3707, 1, len(name)) + name)
+    file = attribute(0x9002, bytes(14)) + attribute(0x8010, b"PLANOL~1.TXT\0") + attribute(0x800F, b"Moss")
+    first, second, item = read("winmail.dat", b"x\x9f>\x22\0\0" + file + long_name + file + attribute(0x9002, b""))
+    assert (first.title, second.title, second.text) == ("Plànol 2021", "PLANOL~1", "Moss")
+    assert "Outlook item" in item.reason

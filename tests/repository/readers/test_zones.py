@@ -157,3 +157,8 @@ def test_zones_lie_within_any_text(read, name):
         text = "".join(chance.choices(pieces, k=chance.randrange(25))) + "x"
         (document,) = read(name, f"Subject: s\n\n{text}" if name == "a.eml" else text)
         assert all(0 <= start < end <= len(document.text) for start, end, _ in document.zones), text
+
+
+def test_the_tags_of_an_xml_file_are_boilerplate(read):
+    (document,) = read("a.xml", '<?xml version="1.0"?><note kind="a">Ferns like shade</note>')
+    assert [document.text[start:end] for start, end, _ in document.zones] == [document.text[:36], "</note>"]
