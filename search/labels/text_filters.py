@@ -22,7 +22,7 @@ _ADVERB_OR_PARTICIPLE = re.compile(
 )
 _HIRAGANA = re.compile(r"[\u3040-\u309f]")
 _CRYPTIC = re.compile(r"[_./]|^[a-z]{2}$")
-_VARIABLE = re.compile(r"\b[a-z]\d\b")
+_VARIABLE_OR_PATH = re.compile(r"\b[a-z]\d\b|^[a-z]+/[a-z]+$")
 _JOINERS = dict.fromkeys((0x200C, 0x200D))  # invisible, yet part of Persian and Indic words
 
 
@@ -62,8 +62,8 @@ def no_asides(spelling: Spelling) -> float:
 
 
 def plain_words(spelling: Spelling) -> float:
-    """Against variables, identifiers and two-letter abbreviations, which tell a newcomer less than words do."""
-    return 0.2 if _VARIABLE.search(spelling.text) else 0.6 if _CRYPTIC.search(spelling.text) else 1
+    """Against variables, paths, identifiers and two-letter abbreviations, which tell a newcomer less than words do."""
+    return 0.05 if _VARIABLE_OR_PATH.search(spelling.text) else 0.6 if _CRYPTIC.search(spelling.text) else 1
 
 
 _WORD_FILTERS = (readable_length, noun_endings, plain_words)

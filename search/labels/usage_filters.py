@@ -5,7 +5,7 @@ Each gives a factor for every candidate's score, 1 for no opinion and 0 for a ve
 
 import numpy as np
 
-from repository.analysis.analyser import ATTACHED, BREAK, CAPITAL, NUMBER, STOP, TITLE
+from repository.analysis.analyser import ATTACHED, BREAK, CAPITAL, NUMBER, QUOTED, STOP, TITLE
 from search.features.token_stream import NOT_CONTENT, among
 from search.labels.cue_words import AFTER_CREDIT, AFTER_VERB, BEFORE_CREDIT, BEFORE_VERB, ENGLISH
 from search.labels.usage import Usage
@@ -16,6 +16,7 @@ _MIN_CREDITED = 0.6
 _MIN_TITLED = 0.1
 _UNTITLED_LOSS = 0.4
 _TITLED_GAIN = 2
+_QUOTED_ONLY = 0.2
 
 
 def no_generic_words(usage: Usage) -> np.ndarray:
@@ -94,6 +95,17 @@ def in_texts(usage: Usage) -> np.ndarray:
     return np.minimum(only_titles, _falling(usage.number(in_title & usage.in_reply) / counts, 0.5, 0.9, floor=0.3))
 
 
+def said_twice(usage: Usage) -> np.ndarray:
+    """Against words that were written once, and recur only because replies quote them."""
+    return np.where((usage.number(usage.first & QUOTED == 0) < 2) & (usage.sizes > 1), _QUOTED_ONLY, 1)
+
+
+def no_passing_names(usage: Usage) -> np.ndarray:
+    """Against a proper name of several words that is in no title: mostly a person who is only mentioned."""
+    is_name = (usage.first & usage.last & CAPITAL > 0) & (usage.ends - usage.starts > 1)
+    return np.where(usage.number(usage.first & TITLE > 0) > 0, 1, _falling(usage.share(is_name), 0.5, 1, floor=0.4))
+
+
 def main_language(usage: Usage) -> np.ndarray:
     """Against the English passages of documents in another language, as in a half-translated manual."""
     if usage.context.mostly_english:
@@ -123,5 +135,7 @@ USAGE_FILTERS = (
     in_prose,
     in_titles,
     in_texts,
+    said_twice,
+    no_passing_names,
     main_language,
 )

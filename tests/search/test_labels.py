@@ -128,6 +128,12 @@ def test_boilerplate_is_no_name():
     assert found == "teapot"
 
 
+def test_what_replies_only_quote_does_not_name_them():
+    quote = "It is the wobbly spout."
+    replies = [zoned(f"{quote} I like the teapot.", quote, "quoted")] * 5
+    assert names([quote, *replies], OTHERS)[0].label.startswith("teapot")
+
+
 def test_a_person_names_a_group_only_if_it_is_about_that_person():
     mail = Document("", "Teapots", "As Ann Teak has it, the teapot is hot.", fields={"to": ("Ann Teak <a@x.org>",)})
     assert not re.search("Ann|Teak", said([mail] * 6))
