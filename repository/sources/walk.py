@@ -50,7 +50,7 @@ def is_hidden(name: str) -> bool:
 
 def is_mail_folder(path: str) -> bool:
     """Whether it is a folder inside a Maildir, such as `.Sent`. All their names start with a dot."""
-    return all(_is_folder(f"{folder}{os.sep}{name}") for folder in (path, Path(path).parent) for name in ("cur", "new"))
+    return all(_is_folder(f"{folder}{os.sep}cur") for folder in (path, Path(path).parent))
 
 
 class _Walk:

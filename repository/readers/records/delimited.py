@@ -170,6 +170,8 @@ def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     rows = [line.split(separator) for line in lines if line.strip()]
     if any(len(row) < width for row in rows):
         return False
+    if separator == "\t" and len(rows) > 1 and width > 2:  # no text has as many tabs on each of its lines by chance
+        return all(len(row) == width for row in rows)
     quoted = next((at for at, cell in enumerate(rows[0]) if cell.lstrip().startswith('"')), 0)
     shapes = {tuple(bool(_DIGIT.search(cell)) for at, cell in enumerate(row) if at != quoted) for row in rows}
     if len(shapes) > 1 or len(rows) < 2 or not (shape := shapes.pop()) or quoted > len(shape):

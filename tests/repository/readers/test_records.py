@@ -228,3 +228,8 @@ def test_a_cell_of_two_lines_between_numbers_is_no_stray_quote(read):
 def test_a_first_cell_of_many_lines_does_not_hide_the_separator(read):
     book = "\n".join(["A line of prose"] * 1000)
     assert [document.text for document in read("a.csv", f'id,text\n1,"{book}"\n2,moss\n')] == [book, "moss"]
+
+
+def test_two_stray_quotes_join_no_rows_whatever_their_titles(read):
+    found = read("a.tsv", 'id\ttitle\ttext\n1\tMoss\t"It spreads\n2\tTop 10\tA fern of 30"\n')
+    assert [document.title for document in found] == ["Moss", "Top 10"]
