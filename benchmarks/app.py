@@ -127,7 +127,13 @@ async def typing() -> list[Row]:
                 await app.settle()
                 app.explorer.box.cursor_position = len(word)
                 times.append(await app.answer(word[-1], is_answered))
-            rows.append(summary(f"From a pause in typing to the {name}", times, limit_seconds))
+            rows.append(
+                summary(
+                    f"From the last key to the {name} of a query on the posts",
+                    times,
+                    limit_seconds,
+                )
+            )
         return rows
 
 

@@ -21,7 +21,7 @@ from tui.app.state.state import State, empty_view, ungrouped
 from tui.app.state.view import View
 
 # Seconds after a key before a search starts.
-_TYPING_PAUSE = 0.04
+_TYPING_PAUSE = 0.02  # only joins keys that come in one burst
 _SHORT_PREFIX_PAUSE = 0.25  # one or two letters match a large part of the collection
 _EMPTY_PAUSE = 0.7  # an emptied box is usually about to be filled, and the overview is the slowest answer
 _LIST_FIRST_PAUSE = 0.03  # lets the list be drawn before grouping takes the processor
