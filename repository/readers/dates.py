@@ -65,7 +65,7 @@ def publication_date(spelling: str, day_first: bool | None = None) -> str:
     if found := _PARTIAL.fullmatch(spelling.strip().lower()[:80]):
         name = found["before"] or found["after"]
         month = MONTHS[name] if name else int(found["month"] or 1)
-        return iso_date(f"{found['year']}-{month}-{found['day'] or 1}") or f"{found['year']}-01-01"
+        return iso_date(f"{found['year']}-{month}-{found['day'] or 1}") or f"{int(found['year'])}-01-01"
     return iso_date(spelling, day_first)
 
 

@@ -1,4 +1,4 @@
-"""Seeded random and mutated inputs for the parsers that are our own. ALPHACUT_FUZZ_ROUNDS=50000 runs for minutes."""
+"""Seeded random and mutated inputs for the parsers that are our own. ALPHACUT_FUZZ_ROUNDS=12000 runs for minutes."""
 
 import csv
 import io
