@@ -14,6 +14,7 @@ from repository.readers.charsets import storable
 from repository.readers.columns import field_key
 from repository.readers.raw import RawDocument
 from repository.readers.records import delimited, json, references
+from repository.readers.records.csv_rows import Row, csv_rows, usual_width
 from repository.readers.records.numbers import number
 from repository.readers.records.record_documents import TEXT_NAMES
 
@@ -93,7 +94,7 @@ def _result_list(raw: RawDocument) -> Contents:
 
 
 def _sheet(raw: RawDocument) -> "Contents | Table":
-    separator, rows = delimited.sheet(raw)
+    separator, rows = csv_rows(raw)
     top = list(islice(rows, delimited.TOP_ROWS))
     if raw.text_column or _holds_records(top):
         return Contents(_within_limit(delimited.documents_in(raw, chain(top, rows))), is_answer=True)
@@ -115,11 +116,11 @@ def _table_in_workbook(raw: RawDocument) -> "Table | None":
     return replace(table, notes=(*table.notes, note)) if others else table
 
 
-def _has_numbers(top: list[delimited.Row]) -> bool:
+def _has_numbers(top: list[Row]) -> bool:
     return 2 * sum(any(number(cell) is not None for cell in row.cells) for row in top) > len(top)
 
 
-def _holds_records(top: list[delimited.Row]) -> bool:
+def _holds_records(top: list[Row]) -> bool:
     """Whether the sheet is a bibliography or has a text column. Brief remarks beside columns of numbers are not one."""
     if top and references.is_header(top[0].cells):
         return True
@@ -139,8 +140,8 @@ def _data_in_text(raw: RawDocument) -> "Contents | Table | None":
     first = next(filter(None, map(str.strip, raw.lines())), "")
     if first in ("{", "[") or first.startswith(('{"', "[{")):
         return _result_list(raw)
-    top = list(islice(delimited.sheet(raw)[1], delimited.TOP_ROWS))
-    width = delimited.usual_width(top)
+    top = list(islice(csv_rows(raw)[1], delimited.TOP_ROWS))
+    width = usual_width(top)
     even = [row for row in top if len(row.cells) == width]
     is_table = len(even) > max(2, len(top) / 2) and _has_numbers(even)
     return _sheet(raw) if raw.text_column or is_table or (width > 1 and _holds_records(top)) else None

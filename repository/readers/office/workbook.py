@@ -16,7 +16,8 @@ from repository.readers.office.embedded import read_embedded
 from repository.readers.office.office_document import Converted, office_document, read_misnamed, type_of
 from repository.readers.raw import RawDocument
 from repository.readers.records import delimited
-from repository.readers.records.delimited import TOP_ROWS, Row
+from repository.readers.records.csv_rows import Row
+from repository.readers.records.delimited import TOP_ROWS
 from repository.readers.records.record_documents import TEXT_NAMES, left_out_for_passwords
 from repository.readers.web.markup import Content, joined
 

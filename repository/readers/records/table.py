@@ -11,7 +11,8 @@ import numpy as np
 from repository.errors import UnreadableError
 from repository.readers.columns import field_key
 from repository.readers.ids import Ids
-from repository.readers.records.delimited import TOP_ROWS, TOTALS, Row, usual_width
+from repository.readers.records.csv_rows import Row, usual_width
+from repository.readers.records.delimited import TOP_ROWS, TOTALS
 from repository.readers.records.numbers import Number, is_missing, number
 
 MAX_CELLS = 10_000_000

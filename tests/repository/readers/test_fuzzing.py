@@ -18,7 +18,7 @@ from repository.readers import formats
 from repository.readers.dates import iso_date, publication_date
 from repository.readers.pdf.printed_date import printed_date
 from repository.readers.raw import RawDocument
-from repository.readers.records import delimited
+from repository.readers.records.csv_rows import csv_rows
 from repository.readers.records.numbers import number
 from repository.readers.records.table import read_table
 from search.query.parser import parse
@@ -136,7 +136,7 @@ def test_a_mutated_table_gives_finite_numbers_or_a_reason(chance):
     for _ in range(ROUNDS):
         data = mutated(TABLE, chance)
         with suppress(UnreadableError):
-            table = read_table(*delimited.sheet(RawDocument(io.BytesIO(data), "a.csv", "a")))
+            table = read_table(*csv_rows(RawDocument(io.BytesIO(data), "a.csv", "a")))
             assert table.values.shape == (len(table.rows), len(table.measured)), data
             assert not any(map(math.isinf, table.values.flat)), data
             survivors += 1
