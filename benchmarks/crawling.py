@@ -18,7 +18,7 @@ from benchmarks.harness import Row, alphacut, main, speed_ratio, timed
 SITE = Path("/usr/share/doc/postgresql-doc-15/html")
 RUNS = 3
 
-# The real crawl and its saved state, with a shelf that takes the documents and does nothing.
+# The real crawl and its saved state, with a store that takes the documents and does nothing.
 _WITHOUT_INDEX = """
 import os, sys
 from repository.catalog import writing
@@ -27,11 +27,11 @@ from repository.sources.crawl.plan import Plan
 from repository.progress import SILENT
 
 class Nowhere:
-    prepare = put = settle = lambda *_, **__: ()
+    prepare = put = commit = lambda *_, **__: ()
 
 os.environ["ALPHACUT_HOME"] = sys.argv[2]
 with writing("default", SILENT) as writer:
-    writer.shelf = Nowhere()
+    writer.store = Nowhere()
     crawl(writer, [sys.argv[1]], Plan(delay=0), SILENT)
 """
 # Its defaults, less what a crawl of one local site has no use for.

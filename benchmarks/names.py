@@ -50,17 +50,17 @@ def name_fit(answer: dict[str, Any], documents: dict[str, Document]) -> float:
     texts = _vectors([documents[id_] for id_ in ids])
     names = _vectors([Document(str(number), "", group["label"]) for number, group in enumerate(answer["groups"])])
     guesses = np.argmax((texts - texts.mean(axis=0)) @ names.T, axis=1)
-    homes = _strongest_groups(answer)
-    return float(np.mean([homes.get(id_) == guess for id_, guess in zip(ids, guesses, strict=True)]))
+    labels = _strongest_groups(answer)
+    return float(np.mean([labels.get(id_) == guess for id_, guess in zip(ids, guesses, strict=True)]))
 
 
 def reading_sheet(answer: dict[str, Any]) -> Iterator[str]:
     """Each name beside a seeded sample of its group's titles, with a box for good, vague or junk."""
     titles = {match["id"]: match["title"] for match in answer["documents"]}
-    homes = _strongest_groups(answer)
+    labels = _strongest_groups(answer)
     yield f"\n## {answer['query'] or 'The overview'}: {len(titles):,} documents"
     for number, group in enumerate(answer["groups"]):
-        own = [titles[id_] for id_ in titles if homes.get(id_) == number]
+        own = [titles[id_] for id_ in titles if labels.get(id_) == number]
         yield f"[ ] {group['label']} ({len(own):,})"
         yield from (f"      {title[:70]!r}" for title in random.Random(0).sample(own, min(_TITLES, len(own))))
 

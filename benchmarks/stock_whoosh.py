@@ -15,7 +15,7 @@ from repository.documents import Document
 from repository.index.whoosh.batch import TEXT, analysed_batch
 from repository.index.whoosh.inversion import SegmentBuilder
 from repository.index.whoosh.segment_data import SegmentData
-from repository.index.whoosh.snapshot import Snapshot
+from repository.index.whoosh.snapshot import IndexSnapshot
 from repository.queries import And, Phrase
 
 _POSTS = 5000
@@ -47,7 +47,7 @@ def measure(data: Path) -> Iterator[Row]:
             ):
                 theirs = median_time(lambda asked=stock_query: searcher.search(asked, limit=None))
                 # A new snapshot each time, since one remembers its answers.
-                ours = median_time(lambda asked=asked: Snapshot({"posts": segment}, ()).search(asked).columns())
+                ours = median_time(lambda asked=asked: IndexSnapshot({"posts": segment}, ()).search(asked).columns())
                 yield speed_ratio(work, ours, "Whoosh", theirs, 2)
 
 

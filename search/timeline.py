@@ -27,9 +27,9 @@ class Timeline:
 
 
 def timeline(
-    dates: Sequence[str], homes: np.ndarray, group_count: int, unit: Unit | None = None, max_periods: int = 60
+    dates: Sequence[str], labels: np.ndarray, group_count: int, unit: Unit | None = None, max_periods: int = 60
 ) -> Timeline:
-    """`dates` are YYYY-MM-DD or empty, and `homes` each document's group or -1.
+    """`dates` are YYYY-MM-DD or empty, and `labels` each document's group or -1.
 
     Without a unit, it is the finest that needs at most `max_periods`, or else years.
     """
@@ -47,7 +47,7 @@ def timeline(
     periods = periods_in(unit)
     period_of[shown] = (days[shown].astype(_DTYPES[unit]) - periods[0]).astype(int)
     counts = np.zeros((group_count + 1, len(periods)), int)
-    np.add.at(counts, (np.asarray(homes)[shown], period_of[shown]), 1)
+    np.add.at(counts, (np.asarray(labels)[shown], period_of[shown]), 1)
     return Timeline(
         unit, periods.astype(str).tolist(), counts, period_of, int((~dated).sum()), int((dated ^ shown).sum())
     )

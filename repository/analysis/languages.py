@@ -24,10 +24,11 @@ _ENDINGS = {
     "pt": {"cao": "ção", "coes": "ções", "encia": "ência", "encias": "ências"},
 }
 _UNINFLECTED = ("zh", "ja", "ko", "th")  # nothing stems these, but their texts hold English words
-_SAMPLED_WORDS, _RUN = 400, 50
+_SAMPLED_WORDS, _RUN, _RUN_CHARACTERS = 400, 50, 1000
 _NOTE_WORDS = 30
 _HEAD_START = 5.0
-_OUTNUMBERED = 0.6
+_OUTNUMBERED = 0.6  # another language's stop words, to each English one
+_ACCENTED_PER_STOP_WORD, _ACCENTED_SHARE = 4, 0.1
 
 
 def stems(words: list[str], language: str) -> list[str]:
@@ -50,39 +51,49 @@ def detect(texts: Sequence[str], tokens: Tokens, folded: list[str]) -> list[str]
     py3langid is slow beside the rest, and guesses wildly on code and short notes, so it is asked only about texts
     that show signs of not being English: another language's stop words, or letters outside ASCII.
     """
-    counts = np.diff(tokens.bounds)
-    lengths = np.minimum(counts, _SAMPLED_WORDS)
-    owner = np.repeat(np.arange(len(texts)), lengths)
-    # The sample is runs of words from all over the text, whose opening may be a notice in another language.
-    offsets = np.arange(len(owner)) - (np.cumsum(lengths) - lengths)[owner]
-    sampled = tokens.bounds[owner] + offsets + offsets // _RUN * ((counts - lengths) * _RUN // _SAMPLED_WORDS)[owner]
+    doc_ids, sampled = _sample(tokens)
     forms = tokens.forms[sampled]
-
-    numbers, listed = _stop_word_table()
-    number = np.fromiter(map(numbers.get, folded, repeat(0)), np.intp, len(folded))[forms]
-    seen = np.zeros((len(texts), len(listed)), bool)
-    seen[owner, number] = True
-    rows, columns = np.divmod(np.flatnonzero(seen), len(listed))
-    pairs, languages = np.divmod(np.flatnonzero(listed[columns]), len(LISTED))
-    votes = np.bincount(rows[pairs] * len(LISTED) + languages, minlength=len(texts) * len(LISTED))
-    votes = votes.reshape(len(texts), len(LISTED))
+    votes = _stop_word_votes(doc_ids, forms, folded, len(texts))
     english, other = votes[:, 0], votes[:, 1:].max(axis=1)
-    accented = ~np.fromiter(map(str.isascii, tokens.spellings), bool, len(folded))
-    unusual = np.bincount(owner, accented[forms], len(texts))
-    doubted = (other > np.maximum(english * _OUTNUMBERED, 1)) | (unusual > np.maximum(4 * english, lengths / 10))
+    is_accented = ~np.fromiter(map(str.isascii, tokens.spellings), bool, len(folded))
+    accented, lengths = np.bincount(doc_ids, is_accented[forms], len(texts)), np.bincount(doc_ids, minlength=len(texts))
+    in_doubt = other > np.maximum(english * _OUTNUMBERED, 1)
+    in_doubt |= accented > np.maximum(_ACCENTED_PER_STOP_WORD * english, _ACCENTED_SHARE * lengths)
 
     found = ["en"] * len(texts)
-    for index in np.flatnonzero(doubted).tolist():
-        own = sampled[np.searchsorted(owner, index) :][: lengths[index]]
+    for index in np.flatnonzero(in_doubt).tolist():
+        own = sampled[np.searchsorted(doc_ids, index) :][: lengths[index]]
         runs = (own[start : start + _RUN] for start in range(0, len(own), _RUN))
-        found[index] = _classify(
-            " ".join(texts[index][tokens.starts[r[0]] : tokens.ends[r[-1]]][: 20 * _RUN] for r in runs)
-        )
-        if len(own) <= _NOTE_WORDS and _is_english_note(
-            [tokens.spellings[form] for form in tokens.forms[own]], found[index]
-        ):
-            found[index] = "en"
+        passages = (texts[index][tokens.starts[run[0]] : tokens.ends[run[-1]]][:_RUN_CHARACTERS] for run in runs)
+        language = _classify(" ".join(passages))
+        note = [tokens.spellings[form] for form in tokens.forms[own]] if len(own) <= _NOTE_WORDS else []
+        found[index] = "en" if note and _is_english_note(note, language) else language
     return found
+
+
+def _sample(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
+    """Runs of tokens from all over each text, since its opening may be a notice in another language.
+
+    Returns each sampled token's text, and its index.
+    """
+    counts = np.diff(tokens.bounds)
+    lengths = np.minimum(counts, _SAMPLED_WORDS)
+    doc_ids = np.repeat(np.arange(len(counts)), lengths)
+    offsets = np.arange(len(doc_ids)) - (np.cumsum(lengths) - lengths)[doc_ids]
+    gaps = (counts - lengths) * _RUN // _SAMPLED_WORDS
+    return doc_ids, tokens.bounds[doc_ids] + offsets + offsets // _RUN * gaps[doc_ids]
+
+
+def _stop_word_votes(doc_ids: np.ndarray, forms: np.ndarray, folded: list[str], count: int) -> np.ndarray:
+    """Texts × LISTED: how many different stop words of each language some tokens show."""
+    numbers, listed = _stop_word_table()
+    seen = np.zeros((count, len(listed)), bool)
+    seen[doc_ids, np.fromiter(map(numbers.get, folded, repeat(0)), np.intp, len(folded))[forms]] = True
+    texts, words = np.divmod(np.flatnonzero(seen), len(listed))
+    pairs, languages = np.divmod(np.flatnonzero(listed[words]), len(LISTED))
+    return np.bincount(texts[pairs] * len(LISTED) + languages, minlength=count * len(LISTED)).reshape(
+        count, len(LISTED)
+    )
 
 
 def _is_english_note(words: list[str], language: str) -> bool:

@@ -15,7 +15,7 @@ from repository.errors import AlphacutError
 from repository.index.whoosh.inversion import SegmentBuilder
 from repository.index.whoosh.segment_data import SegmentData
 from repository.index.whoosh.segments import Segments
-from repository.index.whoosh.snapshot import Snapshot
+from repository.index.whoosh.snapshot import IndexSnapshot
 from repository.progress import Progress
 from repository.queries import Query
 from repository.store import rows
@@ -38,7 +38,7 @@ class LocalCollection:
         self._progress = progress
         self._segments = Segments(database)
         self._lock = threading.Lock()
-        self._snapshot: tuple[object, Snapshot] | None = None
+        self._snapshot: tuple[object, IndexSnapshot] | None = None
         self._collided = "", Collisions(set(), {})
 
     @property
@@ -99,7 +99,7 @@ class LocalCollection:
     def suggest(self, word: str) -> str | None:
         from repository.index.spelling import likeliest, max_slips
 
-        def closest(index: Snapshot) -> str | None:
+        def closest(index: IndexSnapshot) -> str | None:
             near = index.close_words(word, max_slips(word))
             return likeliest(word, near, lambda words: [index.document_frequency(w, as_typed=True) for w in words])
 
@@ -115,7 +115,7 @@ class LocalCollection:
             self._collided = self.revision(), collisions(self._database)
         return self._collided[1]
 
-    def _ask(self, question: Callable[[Snapshot], _Answer]) -> _Answer:
+    def _ask(self, question: Callable[[IndexSnapshot], _Answer]) -> _Answer:
         with self._lock:
             try:
                 return question(self._healed())
@@ -127,7 +127,7 @@ class LocalCollection:
                 self._snapshot = None
                 return question(self._healed())
 
-    def _healed(self) -> Snapshot:
+    def _healed(self) -> IndexSnapshot:
         if index := self._current(lambda gaps: None):
             return index
         busy, folder = False, self._database.folder
@@ -149,7 +149,7 @@ class LocalCollection:
         fresh = self._database.value("SELECT total(characters) FROM texts WHERE number >= ?", first)
         return fresh > _MAX_FRESH_CHARACTERS
 
-    def _current(self, to_fill: Callable[[_Gaps], _Gaps | None]) -> Snapshot | None:
+    def _current(self, to_fill: Callable[[_Gaps], _Gaps | None]) -> IndexSnapshot | None:
         """The index of the documents as they now are. Where it has gaps, `to_fill` picks some, or gives up."""
         with self._database.transaction():
             sound = self._segments.sound()
@@ -163,7 +163,7 @@ class LocalCollection:
             segments = {segment.name: SegmentData.open(self._segments.file(segment.name)) for segment in sound}
             builders = (builder for gap in filled for builder in self._segments.built(*gap, self._progress))
             segments |= {f"memory{number}": _in_memory(builder) for number, builder in enumerate(builders)}
-            index = Snapshot(segments, {*self._segments.deleted(), *self._collisions().copies})
+            index = IndexSnapshot(segments, {*self._segments.deleted(), *self._collisions().copies})
         self._snapshot = (state, index) if filled == gaps else None
         return index
 

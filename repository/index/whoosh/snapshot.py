@@ -15,7 +15,7 @@ from repository.index.whoosh.weighting import ZonedBM25F
 from repository.queries import Phrase, Query
 
 
-class Snapshot:
+class IndexSnapshot:
     def __init__(self, segments: Mapping[str, SegmentData], hidden: Collection[int]) -> None:
         """`hidden` has the numbers of the documents that the segments hold and no search may see."""
         self.segments = list(segments.values())

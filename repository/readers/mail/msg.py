@@ -9,7 +9,7 @@ import olefile
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
 from repository.readers.mail.eml import MAX_MESSAGE_BYTES, read_message
-from repository.readers.mail.outlook import ATTACHED_DATA, Item, Properties, as_message
+from repository.readers.mail.outlook import ATTACHED_DATA, OutlookItem, Properties, as_message
 from repository.readers.office.office_document import read_misnamed
 from repository.readers.office_types import COMPOUND_FILE
 from repository.readers.raw import RawDocument, read_limited
@@ -34,8 +34,8 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
     return read_message(raw, as_message(item).as_bytes())
 
 
-def _item(file: olefile.OleFileIO, storage: olefile.olefile.OleDirectoryEntry, path: list[str]) -> Item:
-    item = Item(_properties(file, storage, path))
+def _item(file: olefile.OleFileIO, storage: olefile.olefile.OleDirectoryEntry, path: list[str]) -> OutlookItem:
+    item = OutlookItem(_properties(file, storage, path))
     for child in storage.kids:
         if child.name.startswith("__recip_"):
             item.recipients.append(_properties(file, child, [*path, child.name]))

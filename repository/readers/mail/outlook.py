@@ -39,15 +39,15 @@ Properties = Mapping[int, tuple[int, bytes]]
 
 
 @dataclass(frozen=True)
-class Item:
+class OutlookItem:
     """A message, appointment, contact or task."""
 
     properties: Properties
     recipients: list[Properties] = field(default_factory=list)
-    attachments: list[tuple[Properties, "bytes | Item"]] = field(default_factory=list)
+    attachments: list[tuple[Properties, "bytes | OutlookItem"]] = field(default_factory=list)
 
 
-def as_message(item: Item) -> Message:
+def as_message(item: OutlookItem) -> Message:
     reader = _Reader(item.properties)
     message = MIMEMultipart()
     for name, value in _headers(item, reader).items():
@@ -55,8 +55,8 @@ def as_message(item: Item) -> Message:
             message[name] = value if value.isascii() else Header(value, "utf-8")  # type: ignore[assignment]
     message.attach(_body(reader))
     for properties, content in item.attachments:
-        part = MIMEMessage(as_message(content)) if isinstance(content, Item) else MIMEApplication(content)
-        name = "" if isinstance(content, Item) else _Reader(properties, reader.charset).text(*_FILE_NAMES)
+        part = MIMEMessage(as_message(content)) if isinstance(content, OutlookItem) else MIMEApplication(content)
+        name = "" if isinstance(content, OutlookItem) else _Reader(properties, reader.charset).text(*_FILE_NAMES)
         part.add_header("Content-Disposition", "attachment", **({"filename": " ".join(name.split())} if name else {}))
         message.attach(part)
     return message
@@ -92,7 +92,7 @@ def _mailbox(name: str, address: str = "") -> str:
     return formataddr((" ".join(name.split()), address if address.isascii() else "")).removesuffix(" <>")
 
 
-def _headers(item: Item, reader: _Reader) -> dict[str, str]:
+def _headers(item: OutlookItem, reader: _Reader) -> dict[str, str]:
     sent_with = HeaderParser().parsestr(re.sub(r"\AMicrosoft Mail Internet Headers.*\s*", "", reader.text(_HEADERS)))
     headers = {name: reader.text(id) or str(sent_with.get(name, "")) for name, id in _THREAD_HEADERS.items()}
     headers["List-Id"] = str(sent_with.get("List-Id", ""))

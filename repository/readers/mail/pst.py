@@ -7,7 +7,7 @@ import pypff
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
-from repository.readers.mail.outlook import ATTACHED_DATA, Item, Properties, as_message
+from repository.readers.mail.outlook import ATTACHED_DATA, OutlookItem, Properties, as_message
 from repository.readers.members import read_member
 from repository.readers.raw import RawDocument
 
@@ -39,9 +39,9 @@ def _folder(raw: RawDocument, folder: Any, path: str) -> Iterator[Document | Ski
         yield from _folder(raw, inner, f"{path}/{inner.name}")
 
 
-def _item(message: Any) -> Item:
+def _item(message: Any) -> OutlookItem:
     recipients = message.recipients.record_sets if message.recipients else ()
-    item = Item(_properties(message.get_record_set(0)), list(map(_properties, recipients)))
+    item = OutlookItem(_properties(message.get_record_set(0)), list(map(_properties, recipients)))
     for attachment in message.attachments:
         properties = _properties(attachment.get_record_set(0))
         if properties.get(ATTACHED_DATA, (_OBJECT, b""))[0] != _OBJECT:

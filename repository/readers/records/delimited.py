@@ -32,11 +32,11 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
 def header_with_text(top: Sequence[Row], text_column: str | None) -> tuple[int, int] | None:
     """The row and the column at which a header names the text."""
     wanted = text_names(text_column)
-    least = min(2, usual_width([Row(line, list(filter(None, cells))) for line, cells in top]))
+    min_cells = min(2, usual_width([Row(line, list(filter(None, cells))) for line, cells in top]))
     for index, row in enumerate(top):
         keys = list(map(field_key, row.cells))
         named = [keys.index(name) for name in wanted if name in keys]
-        if named and (sum(map(bool, keys)) >= least or (len(keys) == 2 and named[0] == 1)):
+        if named and (sum(map(bool, keys)) >= min_cells or (len(keys) == 2 and named[0] == 1)):
             return index, named[0]
         if index and all(row.cells) and all(top[index - 1].cells) and len(keys) == len(top[index - 1].cells) > 2:
             return None  # two full rows: the data has begun, and "note" or "review" is only a value
