@@ -21,7 +21,7 @@ def xlsx(sheets, parts=(), ending=""):
     return archive(package | dict(parts))
 
 
-BUDGET = [["OutlookItem", "Notes", "Cost"], ["Rent", "due May", 900], ["Heat", "", 0.1 + 0.2]]
+BUDGET = [["Item", "Notes", "Cost"], ["Rent", "due May", 900], ["Heat", "", 0.1 + 0.2]]
 LETTERS = [["Letters of 2020"], ["id", "title", "text"], [7, "Ferns", "They like shade."], [8, "Moss", "It is damp."]]
 
 
