@@ -21,6 +21,14 @@ from repository.errors import AlphacutError
 from tui.plain import line, plain
 
 _Answer = TypeVar("_Answer")
+_PAGE_OPTIONS = 8
+
+
+def _turn_page(options: OptionList, pages: int) -> None:
+    """Textual's own paging raises KeyError for a list that is filled but not yet laid out."""
+    if options.option_count:
+        wanted = (options.highlighted or 0) + pages * _PAGE_OPTIONS
+        options.highlighted = min(max(wanted, 0), options.option_count - 1)
 
 
 class _ClosesOnce(Screen[_Answer]):
@@ -32,6 +40,11 @@ class _ClosesOnce(Screen[_Answer]):
 
 class Commands(CommandPalette, _ClosesOnce[None]):
     """Textual's command palette."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("pageup", "page(-1)"), Binding("pagedown", "page(1)")]
+
+    def action_page(self, pages: int) -> None:
+        _turn_page(self.query_one(OptionList), pages)
 
 
 class Dialog(ModalScreen[_Answer | None], _ClosesOnce[_Answer | None]):
@@ -50,7 +63,15 @@ class Dialog(ModalScreen[_Answer | None], _ClosesOnce[_Answer | None]):
 
 
 class ChoiceList(OptionList):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("j", "cursor_down"), Binding("k", "cursor_up")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "cursor_down"),
+        Binding("k", "cursor_up"),
+        Binding("pageup", "page(-1)"),
+        Binding("pagedown", "page(1)"),
+    ]
+
+    def action_page(self, pages: int) -> None:
+        _turn_page(self, pages)
 
 
 class Choose(Dialog[int]):

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from textual.widgets import OptionList
 
 from tui.app import saved
 from tui.app.keys import BY_NAME
@@ -17,6 +18,21 @@ async def test_a_dialog_that_is_closed_twice_closes_once(using, opener, closer):
         await user.press(opener)
         await user.burst(closer, closer, "escape")
         assert user.app.is_running and user.app.screen_stack == [user.app.explorer]
+
+
+@pytest.mark.parametrize("opener", [":", "c"])
+async def test_a_list_that_is_not_laid_out_can_be_paged(using, opener):
+    async with using("dinghy") as user:
+        await user.press(opener)
+        options = user.app.screen.query_one(OptionList)
+        while not options.option_count:
+            await user.pilot.pause(0.01)
+        options.styles.height = options.styles.width = 0
+        await user.pilot.pause()
+        options.set_options([f"option {number}" for number in range(20)])
+        options.highlighted = 0
+        await user.burst("pagedown", "pagedown", "pageup")
+        assert user.app.is_running and options.highlighted == 8
 
 
 async def test_text_typed_ahead_of_a_box_goes_into_it(using):
