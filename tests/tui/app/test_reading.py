@@ -97,9 +97,10 @@ def test_zones_and_pages_lose_no_text(seed):
     assert "".join("".join(each for each in lines if not each.startswith("── page")).split()) == "".join(text.split())
 
 
-async def test_the_preview_opens_at_the_first_hit_and_steps_through_pages(using):
+@pytest.mark.parametrize("kind", ["pdf", "text"])
+async def test_the_preview_opens_at_the_first_hit_and_steps_through_pages(using, kind):
     pages = ["filler\n" * 80, "filler\n" * 40 + "a first fern\n" + "filler\n" * 40, "a second fern"]
-    async with using(**holding("fern", Document("a", "Report", "\f".join(pages), type="pdf"))) as user:
+    async with using(**holding("fern", Document("a", "Report", "\f".join(pages), type=kind))) as user:
         preview = user.panels.preview
         assert "a first fern" in user.text(preview) and "page 2 of 3 · hit 1 of 2" in user.text(preview)
         await user.press("1", "n")

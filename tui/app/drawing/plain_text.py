@@ -82,10 +82,11 @@ def plain_layout(document: Document, query: Query, width: int, progress: Progres
     writer = _Writer(width)
     has_pages = place_at(document, 0)[0] is not None
     breaks = [found.end() for found in re.finditer(PAGE_BREAK, document.text)] if has_pages else []
+    outline = replace(document, text=PAGE_BREAK * len(breaks))  # names each page without a pass over the text
     runs, at = list(_runs(document, breaks)), 0
     for page, (start, end) in enumerate(pairwise([0, *breaks, len(document.text)])):
         if has_pages:
-            name = place_at(replace(document, text=PAGE_BREAK * page), page)[1]
+            name = place_at(outline, page)[1]
             writer.begin_section(line(name), "label" if page else None)
         if not page:
             _write_fields(writer, document)
