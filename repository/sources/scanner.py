@@ -21,7 +21,8 @@ from repository.store.manifest import SOURCE_NUMBER, Source
 _AT_ONCE = 2000
 # What OCR has looked at may follow the signature that the manifest has.
 _DUE = (
-    "FROM found LEFT JOIN items ON location = path WHERE (instr(items.stamp || ' ', found.signature || ' ') IS NOT 1 "
+    "FROM found LEFT JOIN items ON location = path "
+    "WHERE (instr(items.signature || ' ', found.signature || ' ') IS NOT 1 "
     "OR (? AND path IN (SELECT item FROM skipped)))"
 )
 
@@ -75,7 +76,7 @@ class ChangeScanner:
             self._progress.step("Looking for files", self.count, None)
 
         missing = self._database.rows(
-            f"SELECT location, stamp FROM items WHERE source = {SOURCE_NUMBER} "
+            f"SELECT location, signature FROM items WHERE source = {SOURCE_NUMBER} "
             "AND location NOT IN (SELECT path FROM found)",
             source.name,
         )
@@ -100,7 +101,7 @@ class ChangeScanner:
 
     def due(self) -> Iterator[tuple[Found, str, str | None]]:
         """Each file to read, the name of its source, and the signature that it had unless it is new."""
-        columns, last = "found.rowid, path, found.signature, found.source, items.stamp", 0
+        columns, last = "found.rowid, path, found.signature, found.source, items.signature", 0
         page = f"SELECT {columns} {_DUE} AND found.rowid > ? ORDER BY found.rowid LIMIT {_AT_ONCE}"
         while rows := self._database.rows(page, self._retry, last):
             for _, path, signature, source, earlier in rows:

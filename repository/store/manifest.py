@@ -81,7 +81,8 @@ class Manifest:
 
     def signatures(self, source: str) -> dict[str, str]:
         """The signature of each of the source's files or pages, by location."""
-        return dict(self._database.rows(f"SELECT location, stamp FROM items WHERE source = {SOURCE_NUMBER}", source))
+        sql = f"SELECT location, signature FROM items WHERE source = {SOURCE_NUMBER}"
+        return dict(self._database.rows(sql, source))
 
     def count(self, source: str) -> int:
         return int(self._database.value(f"SELECT total(documents) FROM items WHERE source = {SOURCE_NUMBER}", source))
@@ -99,11 +100,11 @@ class Manifest:
         return counts
 
     def skips_of_kind(self, kind: str) -> list[SkipInItem]:
-        sql = f"SELECT skipped.location, item, stamp, name {_SKIPS} WHERE skipped.kind = {TEXT}"
+        sql = f"SELECT skipped.location, item, signature, name {_SKIPS} WHERE skipped.kind = {TEXT}"
         return list(map(SkipInItem._make, self._database.rows(sql, kind)))
 
     def signature(self, location: str) -> str | None:
-        return self._database.value(f"SELECT stamp FROM items WHERE location = {TEXT}", location)
+        return self._database.value(f"SELECT signature FROM items WHERE location = {TEXT}", location)
 
     def has(self, location: str) -> bool:
         return self.signature(location) is not None
@@ -115,12 +116,13 @@ class Manifest:
 
     def invalidate(self, source: str) -> None:
         """Marks every file of the source as changed."""
-        self._database.rows(f"UPDATE items SET stamp = '' WHERE source = {SOURCE_NUMBER}", source)
+        self._database.rows(f"UPDATE items SET signature = '' WHERE source = {SOURCE_NUMBER}", source)
 
     def invalidate_if_skipped(self, location: str) -> None:
         """Marks a file as changed if anything of it was skipped."""
         self._database.rows(
-            f"UPDATE items SET stamp = '' WHERE location = {TEXT} AND location IN (SELECT item FROM skipped)", location
+            f"UPDATE items SET signature = '' WHERE location = {TEXT} AND location IN (SELECT item FROM skipped)",
+            location,
         )
 
     def hand_over(self, inner: str, outer: str) -> None:
@@ -136,7 +138,7 @@ class Manifest:
     def record(self, sources: Sequence[str], items: Sequence[Item]) -> None:
         self._database.each(
             f"INSERT INTO items VALUES ({TEXT}, {SOURCE_NUMBER}, {TEXT}, ?) ON CONFLICT (location) DO UPDATE SET "
-            "source = excluded.source, stamp = excluded.stamp, documents = excluded.documents + documents * ?",
+            "source = excluded.source, signature = excluded.signature, documents = excluded.documents + documents * ?",
             # An item gets its signature only with its last part, so one that was cut short is read again.
             (
                 (i.location, source, "" if i.more else i.signature, len(i.documents), i.keep or i.continued)

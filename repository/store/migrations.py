@@ -58,6 +58,7 @@ def _upgrade(database: Database, progress: Progress) -> None:
 def _from_format_1(database: Database, progress: Progress) -> None:
     """Compresses the texts, and gives each document an identity. The index is then made again from the texts."""
     for statement in (
+        "ALTER TABLE items RENAME COLUMN stamp TO signature",
         "ALTER TABLE skipped ADD COLUMN kind TEXT NOT NULL DEFAULT 'unreadable'",
         *(f"DROP TABLE {table}" for table in ("words", "segments", "state")),
         *(f"DROP INDEX documents_by_{column}" for column in ("item", "id")),

@@ -8,7 +8,7 @@ MANIFEST = (
         settings TEXT NOT NULL, updated REAL)""",
     """CREATE TABLE items (
         location TEXT PRIMARY KEY, source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
-        stamp TEXT NOT NULL, documents INTEGER NOT NULL) WITHOUT ROWID""",
+        signature TEXT NOT NULL, documents INTEGER NOT NULL) WITHOUT ROWID""",
     "CREATE INDEX items_by_source ON items (source)",
     """CREATE TABLE skipped (
         item TEXT NOT NULL REFERENCES items ON DELETE CASCADE, location TEXT NOT NULL, reason TEXT NOT NULL,

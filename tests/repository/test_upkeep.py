@@ -215,7 +215,7 @@ def test_export_escapes_what_a_terminal_would_obey(tmp_path):
 def test_files_that_an_older_reader_read_are_read_again_once_and_moves_are_still_seen(folder):
     add(folder)
     with writing("default", SILENT) as writer:  # as release 1 left them
-        writer.database.rows("UPDATE items SET stamp = substr(stamp, 1, length(stamp) - 9)")
+        writer.database.rows("UPDATE items SET signature = substr(signature, 1, length(signature) - 9)")
     (folder / "fern.txt").rename(folder / "moved.txt")
     assert update() == {"read again": 2, "moved": 1}
     assert update() == Counter(unchanged=3)

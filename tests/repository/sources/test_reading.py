@@ -46,7 +46,7 @@ def test_an_unchanged_file_keeps_its_document_if_a_newer_reader_fails_at_it(tmp_
         earlier.setattr(reading, "read_task", read_task)
         upkeep.add("default", [tmp_path], SILENT)
     with writing("default", SILENT) as writer:
-        writer.database.rows("UPDATE items SET stamp = stamp || '0'")
+        writer.database.rows("UPDATE items SET signature = signature || '0'")
     changes = upkeep.update("default", SILENT)
     assert (changes.documents, changes.not_read) == (1, {"unreadable": 1})
     (tmp_path / "raises.txt").write_text("Another text.")

@@ -143,7 +143,7 @@ def test_pages_that_all_change_alike_are_no_outage(crawls, site):
 
 def test_pages_that_an_older_reader_read_are_fetched_whole_once(crawls, crawled):
     with catalog.writing("web", crawls) as writer:  # as release 1 left them
-        writer.database.rows("UPDATE items SET stamp = json_remove(stamp, '$.reader', '$.gist')")
+        writer.database.rows("UPDATE items SET signature = json_remove(signature, '$.reader', '$.gist')")
         writer.database.rows("UPDATE documents SET reader = ''")
     for status in (200, 304):
         crawled.requests.clear()
