@@ -50,11 +50,15 @@ def _codec(label: str) -> str | None:
 
 def _is_utf8(data: bytes, charset: str | None) -> bool:
     """Labels often err on this, and one stray byte misleads a detector, so the bytes themselves decide it."""
-    if (b"\0" in data and _BYTES_PER_NUL * data.replace(_HOLE, b"").count(0) > len(data)) or b"\x1b$" in data:
+    if (b"\0" in data and _BYTES_PER_NUL * data.replace(_HOLE, b"").count(0) > len(data)) or (
+        b"\x1b" in data and b"\x1b$" in data
+    ):
         return False  # UTF-16 and ISO-2022 can pass for it
     if data.isascii():
         return not (charset and _OTHER_LABELS.fullmatch(charset))
     text = data.decode(errors="replace")
+    if "\ufffd" not in text:
+        return True
     strays = text.count("\ufffd") - data.count("\ufffd".encode())
     return _LETTERS_PER_STRAY_BYTE * strays <= len(text) - len(text.encode("ascii", "ignore"))
 

@@ -73,12 +73,13 @@ def _holds_content(node: LexborNode, whole: Callable[[], int]) -> bool:
 
 def _declared_content(body: LexborNode) -> LexborNode:
     """The smallest element around all the <main> elements, unless the page's prose lies outside it."""
-    mains = [node for node in body.css(MAIN) if text_size(node)]
-    root = mains[0] if mains else body
-    while root.parent and sum(text_size(node) > 0 for node in root.css(MAIN)) < len(mains):
+    size = cache(text_size)
+    if not (mains := [node for node in body.css(MAIN) if size(node)]):
+        return body
+    root = mains[0]
+    while root.parent and sum(size(node) > 0 for node in root.css(MAIN)) < len(mains):
         root = root.parent
-    is_believed = mains and any(measure(root) > _MIN_MAIN_SHARE * measure(body) for measure in (text_size, prose_size))
-    return root if is_believed else body
+    return root if any(measure(root) > _MIN_MAIN_SHARE * measure(body) for measure in (size, prose_size)) else body
 
 
 def _is_named(node: LexborNode) -> bool:
