@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.embedding import document_embeddings
 from benchmarks.grouping import as_documents, as_texts, baseline, grouped
 from benchmarks.harness import Row, duration, main, records, timed
+from repository.analysis.body import title_and_body
 from repository.analysis.stop_words import stop_words
 from repository.documents import Document
 from repository.errors import UnreadableError
@@ -76,8 +77,9 @@ def folder_cases(root: Path) -> list[Case]:
 
 
 def _readable(page: Path) -> list[Document]:
+    """The page without its menus, which would tell the baseline its folder."""
     try:
-        return [replace(found, html="") for found in read_file(page) if isinstance(found, Document)]
+        return [Document(found.id, *title_and_body(found)) for found in read_file(page) if isinstance(found, Document)]
     except UnreadableError:
         return []
 

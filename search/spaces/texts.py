@@ -40,6 +40,7 @@ class TextSpace(Space):
         self.duplicates = DuplicateMap(rows.row_of, np.array(rows.indices), words.count)
         self.vectors, self._streamed, self._is_lexical = self._under_similarity(reader, options, progress)
         self._method = options.method
+        self._has_topics = bool(self._read.topics.size) or options.similarity == Similarity.EMBEDDING
         self._points: dict[int, np.ndarray] = {}
         self.blank = np.concatenate([np.diff(block.indptr) == 0 for block in (self.vectors, *self._streamed)])
         if words.count < _FEW:
@@ -74,7 +75,7 @@ class TextSpace(Space):
         count = np.interp(self.duplicates.sampled, *_NEIGHBOURS_BY_DOCUMENTS)
         if self._method == Method.ALPHA:
             share = np.interp(np.median(np.diff(self.describer.words.bounds)), *_SHARE_BY_WORDS)
-            count *= min(share, _SHARE_WITH_TOPICS) if self._read.topics.size else share
+            count *= min(share, _SHARE_WITH_TOPICS) if self._has_topics else share
         return neighbourhoods(inner_products(self.sample), round(count))
 
     def points(self, groups: int) -> np.ndarray:
