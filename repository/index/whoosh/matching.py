@@ -16,20 +16,11 @@ _LOOKED_UP_SINGLY = 20  # for more values than this, reading all of a field's is
 
 
 class ArrayMatcher(ListMatcher):
-    """The matches in one segment. Whoosh's collectors step through them, and ours takes the arrays."""
+    """The matches in one segment, as the arrays that an ArrayCollector takes."""
 
     def __init__(self, data: SegmentData, docs: np.ndarray, scores: np.ndarray) -> None:
         super().__init__(docs)
         self.data, self.docs, self.scores = data, docs, scores
-
-    def id(self) -> int:
-        return self.docs.item(self._i)
-
-    def weight(self) -> float:
-        return self.scores.item(self._i)
-
-    def max_quality(self) -> float:
-        return float(self.scores.max(initial=0))
 
 
 class ArrayQuery(query.Query):
@@ -103,9 +94,6 @@ class ArrayCollector(collectors.Collector):
 
     def collect_matches(self) -> None:
         self.matchers.append(self.matcher)
-
-    def count(self) -> int:
-        return sum(len(matcher.docs) for matcher in self.matchers)
 
     def columns(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The matches' numbers in the store, their scores, and the hashes that order equal scores."""
