@@ -30,6 +30,7 @@ QUOTED = 64
 BOILERPLATE = 128
 CONTINUES = 256  # in a script without spaces, a character that belongs to one word with the character before
 ATTACHED = 512  # tied to the word before by one sign, as in os.path
+FLAG_BITS = 10
 _ZONE_FLAGS = {"heading": HEADING, "quoted": QUOTED, "boilerplate": BOILERPLATE}
 
 

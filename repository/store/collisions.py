@@ -17,7 +17,8 @@ class Collisions:
 
 def collisions(database: Database) -> Collisions:
     rows = database.rows(
-        "SELECT number, id, source, digest FROM shared_ids CROSS JOIN documents USING (id) ORDER BY id, item, number"
+        "SELECT number, id, source, digest FROM shared_ids CROSS JOIN documents USING (id) "
+        "ORDER BY id, coalesce(item, id), number"
     )
     earliest = {row[1:]: row[0] for row in sorted(rows, reverse=True)}
     copies = {row[0] for row in rows}.difference(earliest.values())

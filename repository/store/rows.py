@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import struct
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -14,10 +15,14 @@ from repository.errors import AlphacutError
 from repository.store.database import RUINED, TEXT, Database
 
 LAST_NUMBER = 2**63 - 1
-_ENTRY = "d.id, title, location, uid, d.type, language, date, d.parent, fields"
-_PLAIN = "id", "title", "location", "source", "type", "language", "date", "parent", "uid", "reader"
+_ENTRY = "d.id, title, coalesce(location, d.id), uid, d.type, language, date, d.parent, fields"
+_PLAIN = "id", "title", "source", "type", "language", "date", "parent", "uid", "reader"
 """The attributes of a document that are columns as they are."""
-_DOCUMENT = f"text, html, zones, fields, numbered, {', '.join(f'd.{name}' for name in _PLAIN)}"
+_DOCUMENT = (
+    f"text, html, zones, fields, numbered, coalesce(location, d.id), {', '.join(f'd.{name}' for name in _PLAIN)}"
+)
+_ZONE = struct.Struct("<IIB?")  # its start, its end, its kind, and whether it lies in the title
+_ZONE_KINDS = "heading", "quoted", "boilerplate"
 BATCH_CHARACTERS = 1_000_000
 _BATCH_DOCUMENTS = 5000
 
@@ -44,7 +49,7 @@ def pack(documents: Sequence[Document]) -> list[Packed]:
             hashlib.sha1(f"{each.title}\0{each.text}".encode("utf-8", "surrogatepass"), usedforsecurity=False).digest(),
             compressed(each.text),
             compressed(each.html),
-            compressed(json.dumps([each.zones, each.title_zones]) if each.zones or each.title_zones else ""),
+            _packed_zones(each.zones, False) + _packed_zones(each.title_zones, True),
         )
         for each in documents
     ]
@@ -61,9 +66,12 @@ def insert(
     rows = list(zip(numbers, items, documents, packed, strict=True))
     plain = attrgetter(*_PLAIN)
     database.each(
-        f"INSERT INTO documents (number, digest, numbered, item, fields, {', '.join(_PLAIN)}) "
-        f"VALUES (?, ?, ?{f', {TEXT}' * (2 + len(_PLAIN))})",
-        ((number, p.digest, d.numbered, item, p.fields, *plain(d)) for number, item, d, p in rows),
+        f"INSERT INTO documents (number, digest, numbered, item, location, fields, {', '.join(_PLAIN)}) "
+        f"VALUES (?, ?, ?{f', {TEXT}' * (3 + len(_PLAIN))})",
+        (
+            (number, p.digest, d.numbered, _unless(d.id, item), _unless(d.id, d.location), p.fields, *plain(d))
+            for number, item, d, p in rows
+        ),
     )
     texts = ((number, len(d.text), p.text, p.html, p.zones) for number, _, d, p in rows)
     database.each("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", texts)
@@ -79,18 +87,18 @@ def documents(database: Database, numbers: Sequence[int]) -> dict[int, Document]
     found = {}
     try:
         for row in _select(database, _DOCUMENT, "documents AS d JOIN texts USING (number)", numbers):
-            number, text, html, spans, fields, numbered, *plain = row
-            zones, title_zones = (tuple(map(Zone._make, each)) for each in json.loads(expanded(spans) or "[[], []]"))
+            number, text, html, spans, fields, numbered, location, *plain = row
             found[number] = Document(
                 text=expanded(text),
                 html=expanded(html),
-                zones=zones,
-                title_zones=title_zones,
+                location=location,
+                zones=_zones(spans, False),
+                title_zones=_zones(spans, True),
                 fields=_fields(fields),
                 numbered=bool(numbered),
                 **dict(zip(_PLAIN, plain, strict=True)),
             )
-    except (zstandard.ZstdError, ValueError) as error:
+    except (zstandard.ZstdError, ValueError, IndexError, struct.error) as error:
         raise AlphacutError(f"Cannot use {database.path}: a text in it is damaged. {RUINED}") from error
     return found
 
@@ -120,6 +128,19 @@ def _select(database: Database, columns: str, tables: str, numbers: Sequence[int
     """The number and the columns of each document that exists, in the order given."""
     wanted = f"json_each({TEXT}) AS wanted CROSS JOIN {tables}"
     return database.rows(f"SELECT number, {columns} FROM {wanted} WHERE d.number = value", json.dumps(numbers))
+
+
+def _unless(same: str, value: str) -> str | None:
+    return None if value == same else value
+
+
+def _packed_zones(zones: Sequence[Zone], in_title: bool) -> bytes:
+    return b"".join([_ZONE.pack(start, end, _ZONE_KINDS.index(kind), in_title) for start, end, kind in zones])
+
+
+def _zones(packed: bytes, in_title: bool) -> tuple[Zone, ...]:
+    rows = _ZONE.iter_unpack(packed)
+    return tuple([Zone(start, end, _ZONE_KINDS[kind]) for start, end, kind, where in rows if where == in_title])
 
 
 def _fields(stored: str) -> Fields:

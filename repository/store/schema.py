@@ -17,12 +17,13 @@ MANIFEST = (
 )
 
 DOCUMENTS = (
+    # `item` and `location` are NULL where they equal `id`, as they do for a file that is one document.
     """CREATE TABLE documents (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, item TEXT NOT NULL, id TEXT NOT NULL, title TEXT NOT NULL,
-        location TEXT NOT NULL, source TEXT NOT NULL, type TEXT NOT NULL, language TEXT NOT NULL, date TEXT NOT NULL,
+        number INTEGER PRIMARY KEY AUTOINCREMENT, item TEXT, id TEXT NOT NULL, title TEXT NOT NULL,
+        location TEXT, source TEXT NOT NULL, type TEXT NOT NULL, language TEXT NOT NULL, date TEXT NOT NULL,
         parent TEXT NOT NULL, uid TEXT NOT NULL, reader TEXT NOT NULL, numbered INTEGER NOT NULL,
         fields TEXT NOT NULL, digest BLOB NOT NULL)""",
-    "CREATE INDEX documents_by_item ON documents (item)",
+    "CREATE INDEX documents_by_item ON documents (item) WHERE item IS NOT NULL",
     "CREATE INDEX documents_by_id ON documents (id)",
     """CREATE TABLE texts (
         number INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, characters INTEGER NOT NULL,

@@ -4,7 +4,7 @@ import json
 import struct
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import zstandard
@@ -16,9 +16,11 @@ _FOOTER = struct.Struct("<Q")  # where the table of contents starts
 class CompressedArray:
     """An array in compressed blocks. A block has the first byte of each item, then the second, which packs well."""
 
-    def __init__(self, data: memoryview, bounds: np.ndarray, dtype: np.dtype, size: int, block: int) -> None:
-        """`block` items are compressed together."""
-        self._block = block
+    def __init__(
+        self, data: memoryview, bounds: np.ndarray, dtype: np.dtype, size: int, block: int, is_delta: bool
+    ) -> None:
+        """`block` and `is_delta` are as `compress` was given them."""
+        self._block, self._is_delta = block, is_delta
         self._data, self._bounds, self._dtype, self._size = data, bounds, dtype, size
         self._decompressor = zstandard.ZstdDecompressor()
 
@@ -34,33 +36,37 @@ class CompressedArray:
     def _blocks(self, spans: Iterable[tuple[int, int]]) -> np.ndarray:
         """The items of the blocks that lie at these spans of the file, end to end."""
         data = b"".join([self._decompressor.decompress(self._data[start:end]) for start, end in spans])
-        if self._dtype.itemsize == 1:
-            return np.frombuffer(data, self._dtype)
         planes = np.frombuffer(data, np.uint8).reshape(-1, self._dtype.itemsize, self._block)
-        items = np.empty((len(planes), self._block, self._dtype.itemsize), np.uint8)
+        interleaved = np.empty((len(planes), self._block, self._dtype.itemsize), np.uint8)
         for byte in range(self._dtype.itemsize):
-            items[:, :, byte] = planes[:, byte]
-        return items.reshape(-1).view(self._dtype)
-
-    def spans(self, starts: np.ndarray, ends: np.ndarray) -> list[np.ndarray]:
-        """Many slices at once, with each block read once."""
-        firsts, lasts = starts // self._block, -(-ends // self._block)
-        size = len(self._bounds)
-        needed = np.flatnonzero(np.cumsum(np.bincount(firsts, minlength=size) - np.bincount(lasts, minlength=size)))
-        items = self._blocks(zip(self._bounds[needed].tolist(), self._bounds[needed + 1].tolist(), strict=True))
-        shifts = (firsts - np.searchsorted(needed, firsts)) * self._block
-        return [
-            items[start:end] for start, end in zip((starts - shifts).tolist(), (ends - shifts).tolist(), strict=True)
-        ]
+            interleaved[:, :, byte] = planes[:, byte]
+        items = interleaved.reshape(-1).view(self._dtype)
+        return items.reshape(-1, self._block).cumsum(axis=1, dtype=self._dtype).ravel() if self._is_delta else items
 
 
-def write_arrays(
-    file: BinaryIO,
-    plain: Mapping[str, np.ndarray],
-    compressed: Mapping[str, tuple[np.ndarray, int]],
-    about: Mapping[str, Any],
-) -> None:
-    """An array to compress comes with its number of items a block. `about` is any JSON that goes with them all."""
+class Blocks(NamedTuple):
+    """A compressed array on its way to a file."""
+
+    blocks: list[bytes]
+    layout: tuple[str, int, int, bool]
+    """The last four arguments of `CompressedArray`."""
+
+
+def compress(array: np.ndarray, block: int, *, is_delta: bool = False) -> Blocks:
+    """Compresses `block` items at a time. With `is_delta`, each but a block's first is kept as its step from the last.
+
+    The items are unsigned, so a step down wraps around.
+    """
+    items = np.concatenate((array, np.zeros(-len(array) % block, array.dtype))).reshape(-1, block)
+    if is_delta:
+        items[:, 1:] = np.diff(items)
+    planes = np.ascontiguousarray(items.view(np.uint8).reshape(-1, block, array.itemsize).swapaxes(1, 2))
+    compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+    return Blocks([compressor.compress(each.data) for each in planes], (array.dtype.str, len(array), block, is_delta))
+
+
+def write_arrays(file: BinaryIO, arrays: Mapping[str, np.ndarray | Blocks], about: Mapping[str, Any]) -> None:
+    """`about` is any JSON that goes with the arrays."""
     contents: dict[str, Any] = {"about": about, "plain": {}, "compressed": {}}
 
     def write(array: np.ndarray) -> list[Any]:
@@ -69,15 +75,13 @@ def write_arrays(
         file.write(array.tobytes())
         return place
 
-    for name, array in plain.items():
-        contents["plain"][name] = write(array)
-    compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
-    for name, (array, block) in compressed.items():
-        padded = np.concatenate((array, np.zeros(-len(array) % block, array.dtype)))
-        bounds = [file.tell()]
-        for items in padded.view(np.uint8).reshape(-1, block, array.itemsize):
-            bounds.append(bounds[-1] + file.write(compressor.compress(items.T.tobytes())))
-        contents["compressed"][name] = [write(np.array(bounds, "<i8")), array.dtype.str, len(array), block]
+    for name, array in arrays.items():
+        if isinstance(array, Blocks):
+            bounds = np.cumsum([file.tell(), *map(len, array.blocks)], dtype="<i8")
+            file.write(b"".join(array.blocks))
+            contents["compressed"][name] = [write(bounds), *array.layout]
+        else:
+            contents["plain"][name] = write(array)
     file.write(json.dumps(contents).encode() + _FOOTER.pack(file.tell()))
 
 
@@ -87,8 +91,8 @@ def read_arrays(data: memoryview) -> tuple[dict[str, np.ndarray], dict[str, Comp
     contents = json.loads(bytes(data[start : -_FOOTER.size]))
     plain = {name: np.frombuffer(data, *place) for name, place in contents["plain"].items()}
     compressed = {
-        name: CompressedArray(data, np.frombuffer(data, *bounds), np.dtype(dtype), size, block)
-        for name, (bounds, dtype, size, block) in contents["compressed"].items()
+        name: CompressedArray(data, np.frombuffer(data, *bounds), np.dtype(dtype), *layout)
+        for name, (bounds, dtype, *layout) in contents["compressed"].items()
     }
     return plain, compressed, contents["about"]
 

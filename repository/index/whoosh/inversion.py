@@ -2,25 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, count
 from typing import BinaryIO
 
 import numpy as np
 
 from repository.analysis.analyser import BOILERPLATE, HEADING, QUOTED, STOP, terms
-from repository.index.whoosh.arrays import narrowest, write_arrays
+from repository.index.whoosh.arrays import Blocks, compress, narrowest, write_arrays
 from repository.index.whoosh.batch import FIELDS, Batch
 from repository.index.whoosh.lexicon import lexicon_arrays
+from repository.index.whoosh.token_codes import token_arrays
 
 ZONE_FLAGS = HEADING | QUOTED | BOILERPLATE
 TERMS_A_FIELD = 2**32 // len(FIELDS)
 """A term's id is its field's number times this, plus its word's ordinal."""
 
 _WORD_WEIGHT = 8  # a distinct word takes the memory of this many tokens
-# Items that are compressed together. Large blocks pack better, and small ones spare reading what is not wanted.
-_BLOCK = 2048
-_BLOCKS = {"senses": 512, "flags": 1024, "counts": 4096, "positions": 4096, "zones": 16384}
-_Arrays = dict[str, np.ndarray]
+_BLOCK = 4096  # items compressed together: large blocks pack better, and small ones spare reading what is not wanted
+_DOCS_BLOCK, _ZONES_BLOCK = 2048, 16384
+_Arrays = dict[str, np.ndarray | Blocks]
 
 
 class _Numbering:
@@ -82,27 +83,25 @@ class SegmentBuilder:
     def write(self, file: BinaryIO) -> None:
         """Uses the builder up."""
         words, ordinals = self._words.sorted()
-        plain = {name: self._take(name) for name in ("numbers", "order")}
-        plain["words"], plain["word_starts"] = lexicon_arrays(words)
-        plain["languages"], plain["sizes"] = narrowest(self._take("languages")), narrowest(self._take("sizes"))
         senses, sense_table = self._distinct_senses(ordinals)
-        sense_table["form_hashes"] = terms(words)[sense_table["sense_words"]]
-        compressed = {"senses": senses, "flags": self._take("flags")}
-        postings_index, postings = _postings(sense_table["sense_words"][senses], compressed["flags"], plain["sizes"])
-
-        values, ordinals = self._values.sorted()
-        pairs = np.unique(ordinals[self._take("values")].astype(np.int64) << 32 | self._take("value_docs"))
-        compressed["values"], plain["value_starts"] = lexicon_arrays(values)
-        compressed["value_docs"] = narrowest(pairs & 0xFFFFFFFF)
-        plain["value_postings"] = narrowest(np.searchsorted(pairs >> 32, np.arange(len(values) + 1)))
+        flags, sizes = self._take("flags"), self._take("sizes")
+        arrays: _Arrays = {name: self._take(name) for name in ("numbers", "order")}
+        # NumPy and Zstandard release the GIL, and nothing else is left to do when the last segment is written.
+        with ThreadPoolExecutor(1) as thread:
+            postings = thread.submit(_postings, sense_table["sense_words"][senses], flags, sizes)
+            arrays |= token_arrays(senses, flags, sizes.reshape(-1, len(FIELDS)).sum(axis=1))
+            arrays["words"], arrays["word_starts"] = lexicon_arrays(words)
+            arrays["languages"], arrays["sizes"] = narrowest(self._take("languages")), narrowest(sizes)
+            sense_table["form_hashes"] = terms(words)[sense_table["sense_words"]]
+            values, ordinals = self._values.sorted()
+            arrays |= sense_table | _value_postings(values, ordinals[self._take("values")], self._take("value_docs"))
         about = {"languages": list(self._languages.numbers), "fields": sorted({v.partition(":")[0] for v in values})}
-        blocked = {name: (array, _BLOCKS.get(name, _BLOCK)) for name, array in (compressed | postings).items()}
-        write_arrays(file, plain | sense_table | postings_index, blocked, about)
+        write_arrays(file, arrays | postings.result(), about)
 
     def _take(self, name: str) -> np.ndarray:
         return np.concatenate(self._parts.pop(name))
 
-    def _distinct_senses(self, ordinals: np.ndarray) -> tuple[np.ndarray, _Arrays]:
+    def _distinct_senses(self, ordinals: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """Each token's sense, and a table with each sense once, in the order of the stems' hashes."""
         words, languages = ordinals[self._take("sense_words")], self._take("sense_languages")
         _, firsts, merged = np.unique(words.astype(np.int64) << 32 | languages, return_index=True, return_inverse=True)
@@ -113,32 +112,44 @@ class SegmentBuilder:
         return narrowest(np.argsort(by_stem)[merged])[self._take("senses")], table
 
 
-def _postings(words: np.ndarray, flags: np.ndarray, sizes: np.ndarray) -> tuple[_Arrays, _Arrays]:
-    """Sorts the tokens by term. Returns the arrays that have an item for each term or document, and the long ones."""
-    cells = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes)  # a cell is one field of one document
-    lengths = np.bincount(cells[flags & (STOP | BOILERPLATE) == 0], minlength=len(sizes))
+def _value_postings(values: list[str], ordinals: np.ndarray, docs: np.ndarray) -> _Arrays:
+    """The sorted values of the fields, and the documents of each. `ordinals` and `docs` pair the two."""
+    pairs = np.sort(ordinals.astype(np.int64) << 32 | docs)
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    data, starts = lexicon_arrays(values)
+    return {
+        "values": compress(data, _BLOCK),
+        "value_starts": starts,
+        "value_docs": compress(narrowest(pairs & 0xFFFFFFFF), _BLOCK, is_delta=True),
+        "value_postings": narrowest(np.searchsorted(pairs >> 32, np.arange(len(values) + 1))),
+    }
+
+
+def _postings(words: np.ndarray, flags: np.ndarray, sizes: np.ndarray) -> _Arrays:
+    """Sorts the tokens by term. `sizes` has the number of tokens in each cell, which is one field of one document."""
+    cell_starts = (np.cumsum(sizes) - sizes).astype(np.uint32)
+    uncounted = np.flatnonzero(flags & (STOP | BOILERPLATE) > 0)
+    lengths = sizes - np.diff(np.searchsorted(uncounted, cell_starts), append=len(uncounted))
+    del uncounted
 
     # Sorting a term and its place as one number is several times faster than an argsort.
-    keys = (cells % len(FIELDS) * TERMS_A_FIELD + words).astype(np.uint64) << 32
-    keys |= np.arange(len(keys), dtype=np.uint32)
-    keys.sort()
-    places, term_ids = keys.astype(np.uint32), (keys >> 32).astype(np.uint32)
-    del keys
-    cells = cells[places]
+    keys = np.empty(len(words), [("place", "<u4"), ("term_id", "<u4")])
+    keys["term_id"] = np.repeat(np.arange(len(sizes), dtype=np.uint32) % len(FIELDS) * TERMS_A_FIELD, sizes) + words
+    keys["place"] = np.arange(len(keys), dtype=np.uint32)
+    keys.view("<u8").sort()
+    places, term_ids = keys["place"], keys["term_id"]
+    cells = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes)[places]
 
     new_term, new_cell = np.ones((2, len(places)), bool)
     new_term[1:], new_cell[1:] = term_ids[1:] != term_ids[:-1], cells[1:] != cells[:-1]
     postings, firsts = np.flatnonzero(new_term | new_cell), np.flatnonzero(new_term)
-    index = {
+    return {
         "lengths": narrowest(lengths),
         "term_ids": term_ids[firsts],
         "term_postings": narrowest(np.append(np.searchsorted(postings, firsts), len(postings))),
         "term_positions": narrowest(np.append(firsts, len(places))),
-    }
-    cell_starts = np.cumsum(sizes, dtype=np.uint32) - sizes.astype(np.uint32)
-    return index, {
-        "docs": narrowest(cells[postings] // len(FIELDS)),
-        "counts": narrowest(np.diff(postings, append=len(places))),
-        "positions": narrowest(places - cell_starts[cells]),
-        "zones": (flags[places] & ZONE_FLAGS).astype(np.uint8),
+        "docs": compress(narrowest(cells[postings] // len(FIELDS)), _DOCS_BLOCK, is_delta=True),
+        "counts": compress(narrowest(np.diff(postings, append=len(places))), _BLOCK),
+        "positions": compress(narrowest(places - cell_starts[cells]), _BLOCK),
+        "zones": compress((flags & ZONE_FLAGS).astype(np.uint8)[places], _ZONES_BLOCK),
     }

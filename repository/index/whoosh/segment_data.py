@@ -13,6 +13,7 @@ from repository.index.whoosh.arrays import read_arrays
 from repository.index.whoosh.batch import FIELDS, NAME, Batch
 from repository.index.whoosh.inversion import TERMS_A_FIELD
 from repository.index.whoosh.lexicon import Lexicon
+from repository.index.whoosh.token_codes import read_tokens
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class SegmentData:
         self.numbers, self.order = plain["numbers"], plain["order"]
         self.sizes = plain["sizes"].reshape(-1, len(FIELDS))
         """Documents × FIELDS: how many tokens."""
-        self.token_count = len(self._long["senses"])
+        self.token_count = len(plain["token_codes"])
         self.lengths = plain["lengths"].reshape(-1, len(FIELDS))
         """The same, without stop words and boilerplate."""
         self.languages: list[str] = about["languages"]
@@ -122,7 +123,7 @@ class SegmentData:
         """`Entry.words` for each of some documents, or the first `limit` of them."""
         starts, stops = self.starts[docs, 0], self.starts[docs, NAME]
         spans = starts, stops if limit is None else np.minimum(stops, starts + limit)
-        senses, flags = (np.concatenate(self._long[name].spans(*spans)) for name in ("senses", "flags"))
+        senses, flags = read_tokens(self._plain, docs, *spans)
         words = np.empty(len(senses), WORD)
         words["term"], words["form"] = self._plain["stem_hashes"][senses], self._plain["form_hashes"][senses]
         words["flags"] = flags
@@ -133,8 +134,9 @@ class SegmentData:
 
     def as_batch(self, kept: np.ndarray) -> Batch:
         """The documents that `kept` marks, with no word or value that only the others have."""
-        is_kept = np.repeat(kept, self.sizes.sum(axis=1, dtype=np.int64))
-        senses = self._long["senses"][:][is_kept]
+        starts = self.starts[kept, 0]
+        stops = starts + self.sizes[kept].sum(axis=1, dtype=np.int64)
+        senses, flags = read_tokens(self._plain, np.flatnonzero(kept), starts, stops)
         used = np.bincount(senses, minlength=len(self._plain["stem_hashes"])) > 0
         words, values = self.words.terms(range(len(self.words))), self.values.terms(range(len(self.values)))
         own_values: list[list[str]] = [[] for _ in range(len(self))]
@@ -145,7 +147,7 @@ class SegmentData:
             words=[words[ordinal] for ordinal in self._plain["sense_words"][used].tolist()],
             stem_hashes=self._plain["stem_hashes"][used],
             senses=(np.cumsum(used) - 1).astype(np.uint32)[senses],
-            flags=self._long["flags"][:][is_kept],
+            flags=flags,
             sizes=self.sizes[kept].astype(np.int64),
             languages=[self.languages[number] for number in self.language_of[kept].tolist()],
             order=self.order[kept],

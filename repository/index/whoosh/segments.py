@@ -22,9 +22,9 @@ from repository.store.rows import LAST_NUMBER, batches
 if TYPE_CHECKING:  # NumPy and Whoosh take longer to load than an update takes to find that nothing changed
     from repository.index.whoosh.inversion import SegmentBuilder
 
-FULL = 6_000_000
+FULL = 8_000_000
 """The weight at which a segment is written. It bounds the memory that indexing takes."""
-VERSION = f"arrays 2, analyser {ANALYSER_VERSION}"
+VERSION = f"arrays 3, analyser {ANALYSER_VERSION}"
 """A segment of another version is made again."""
 _MERGED_AT_ONCE = 6
 

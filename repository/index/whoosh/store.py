@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from repository.index.whoosh.inversion import SegmentBuilder
 
 _MAX_SECONDS_BEHIND = 15
+_IN_ITEM = "(item = CAST(?1 AS TEXT) OR (id = CAST(?1 AS TEXT) AND item IS NULL))"
 
 
 def prepare(documents: Sequence[Document]) -> tuple["Batch", list[rows.Packed]]:
@@ -56,7 +57,7 @@ class LocalStore:
 
     def delete(self, locations: Sequence[str]) -> None:
         changes = self._database.changes()
-        self._database.each(f"DELETE FROM documents WHERE item = {TEXT}", zip(locations))
+        self._database.each(f"DELETE FROM documents WHERE {_IN_ITEM}", zip(locations))
         self._revise(changes)
 
     def everything(self) -> Iterator[Document]:
@@ -95,11 +96,11 @@ class LocalStore:
         before = {i.location: self._begun_after.pop(i.location) if i.continued else newest for i in items}
         self._begun_after |= {item.location: before[item.location] for item in items if item.more}
         self._database.each(
-            f"DELETE FROM documents WHERE id = {TEXT} AND +item = {TEXT} AND +number <= ?",
+            f"DELETE FROM documents WHERE id = {TEXT} AND coalesce(item, id) = {TEXT} AND +number <= ?",
             ((d.id, i.location, before[i.location]) for i in items if i.more or i.keep for d in i.documents),
         )
         self._database.each(
-            f"DELETE FROM documents WHERE item = {TEXT} AND number <= ?",
+            f"DELETE FROM documents WHERE {_IN_ITEM} AND +number <= ?2",
             ((item.location, before[item.location]) for item in items if not (item.more or item.keep)),
         )
 
