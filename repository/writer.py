@@ -33,6 +33,9 @@ class DocumentStore(Protocol):
 
     def everything(self) -> Iterator[Document]: ...
 
+    def documents_at(self, location: str) -> list[Document]:
+        """The documents of the item at this location."""
+
     def count(self) -> int: ...
 
     def commit(self, progress: Progress, *, finished: bool) -> None:

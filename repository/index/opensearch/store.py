@@ -13,7 +13,7 @@ from repository.index.opensearch.cluster import PAGE_SIZE, WRITE_RETRY_SECONDS, 
 from repository.index.opensearch.collection import open_index
 from repository.index.opensearch.link import IndexLink, write_json
 from repository.index.opensearch.migration import migrate, reindex
-from repository.index.opensearch.records import index_action, item_id
+from repository.index.opensearch.records import DOCUMENT_PARTS, document_of, index_action, item_id
 from repository.index.opensearch.translation import MATCH_ALL, any_term
 from repository.progress import Progress
 from repository.store.database import Database
@@ -62,6 +62,10 @@ class RemoteStore:
 
     def everything(self) -> Iterator[Document]:
         return open_index(self._cluster, self._link).everything()
+
+    def documents_at(self, location: str) -> list[Document]:
+        body: Json = {"query": any_term("item", [self._item(location)]), "_source": DOCUMENT_PARTS}
+        return [document_of(hit["_source"]) for hit in self._cluster.hits(body, PAGE_SIZE)[0]]
 
     def count(self) -> int:
         if self._unrefreshed:

@@ -66,6 +66,10 @@ class LocalStore:
             for batch in rows.batches(self._database, 1, rows.LAST_NUMBER):
                 yield from (document for number, document in batch.items() if number not in copies)
 
+    def documents_at(self, location: str) -> list[Document]:
+        numbers = self._database.rows(f"SELECT number FROM documents WHERE item = {TEXT}", location)
+        return list(rows.documents(self._database, [number for (number,) in numbers]).values())
+
     def count(self) -> int:
         with self._database.transaction():
             return self._database.value("SELECT count(*) FROM documents") - len(collisions(self._database).copies)

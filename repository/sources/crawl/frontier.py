@@ -116,6 +116,9 @@ class Frontier:
         self._characters += len(document.text) + len(document.html) if document else 0
         self.note(page)
 
+    def stored_documents(self, url: str) -> list[Document]:
+        return self._writer.store.documents_at(url)
+
     def save_if_due(self) -> None:
         if self._characters > _SAVE_CHARACTERS or time.monotonic() > self._saved + _SAVE_SECONDS:
             self.save()

@@ -6,13 +6,15 @@ page waits meanwhile, so a crawl that is stopped asks for it again.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from repository.documents import Document
 from repository.http import urls
 from repository.http.client import Reply
 from repository.sources.crawl.frontier import PageState
+from repository.sources.crawl.notices import Notice, NoticeCounts, as_notice, is_short
 from repository.sources.crawl.reading import ParsedPage
 
 _MAX_HELD_CHARACTERS = 16_000_000
@@ -24,9 +26,13 @@ class _Threshold(NamedTuple):
     part_of_site: float
     whole_site: int
 
+    def pages(self, answering: int, stored: int) -> float:
+        return self.whole_site if answering >= stored else self.part_of_site
+
 
 _SAME_TEXT = _Threshold(3, 2)
 _NEARLY_SAME_TEXT = _Threshold(10, 2)
+_VARYING_NOTICE = _Threshold(10, 3)
 _GONE_OR_MOVED = _Threshold(math.inf, 3)
 
 
@@ -43,6 +49,7 @@ class Answer(NamedTuple):
     reply: Reply
     parsed: ParsedPage | None
     """None if the reply has no body to read."""
+    notice: Notice | None = None
 
     @property
     def size(self) -> int:
@@ -51,7 +58,9 @@ class Answer(NamedTuple):
 
 
 class OutageDetector:
-    def __init__(self, pages: Iterable[PageState]) -> None:
+    def __init__(self, pages: Iterable[PageState], documents_at: Callable[[str], Iterable[Document]]) -> None:
+        self._documents_at = documents_at
+        self._notices: dict[str, NoticeCounts] = defaultdict(NoticeCounts)
         self._stored = Counter(urls.site(page.url) for page in pages if page.stored)
         self._held: dict[PageState, Answer] = {}
         self._held_characters = 0
@@ -74,7 +83,10 @@ class OutageDetector:
         for sign in signs if page.stored and page.digest else ():
             self._earlier_texts[sign].add(page.gist or page.outline)
             self._stored_with[sign] += 1
-        self._held[page] = answer._replace(reply=replace(answer.reply, body=b""))
+        notice = self._notice(answer)
+        if notice and page.stored and page.digest:
+            self._notices[signs[0].site].add(notice)
+        self._held[page] = answer._replace(reply=replace(answer.reply, body=b""), notice=notice)
         self._held_characters += answer.size
         if parsed and not page.stored:
             self.unstored.add(page)
@@ -86,12 +98,24 @@ class OutageDetector:
             answer = self._held.pop(next(iter(self._held)))
             self._held_characters -= answer.size
             self.unstored.discard(answer.page)
-            yield answer, _reason(answer) if any(map(self._is_outage, _signs(answer))) else ""
+            is_outage = any(map(self._is_common, _signs(answer))) or self._is_common_notice(answer)
+            yield answer, _reason(answer) if is_outage else ""
 
-    def _is_outage(self, sign: _Sign) -> bool:
-        is_whole_site = self._stored_with[sign] >= self._stored[sign.site]
-        needed = sign.threshold.whole_site if is_whole_site else sign.threshold.part_of_site
+    def _notice(self, answer: Answer) -> Notice | None:
+        document = answer.parsed and answer.parsed.document
+        if not (document and is_short(document)):
+            return None
+        return as_notice(document, self._documents_at(answer.page.url) if answer.page.stored else ())
+
+    def _is_common(self, sign: _Sign) -> bool:
+        needed = sign.threshold.pages(self._stored_with[sign], self._stored[sign.site])
         return len(self._earlier_texts.get(sign, ())) >= needed
+
+    def _is_common_notice(self, answer: Answer) -> bool:
+        site = urls.site(answer.page.url)
+        notices = self._notices[site]
+        needed = _VARYING_NOTICE.pages(notices.total, self._stored[site])
+        return answer.notice is not None and notices.is_common(answer.notice, needed)
 
 
 def _signs(answer: Answer) -> list[_Sign]:
@@ -108,4 +132,4 @@ def _reason(answer: Answer) -> str:
         what = "redirects to one place" if answer.reply.redirects else "answers 404 Not Found"
         return f"the site {what} for every page, so it seems to be down"
     title = f' ("{answer.parsed.document.title[:60]}")' if answer.parsed.document else ""
-    return f"the site gives the same page{title} for many addresses, so it seems to be down"
+    return f"the site gives much the same page{title} for many addresses, so it seems to be down"

@@ -34,7 +34,7 @@ class CrawlRun:
         self._discovery = Discovery(frontier, self._schedule, plan, elsewhere)
         self._traps = TrapDetector(frontier.pages.values())
         self._outcomes = Outcomes(frontier, self._discovery, self._traps)
-        self._outages = OutageDetector(frontier.pages.values())
+        self._outages = OutageDetector(frontier.pages.values(), frontier.stored_documents)
         self._rules: dict[str, RobotsRules | str] = {}
         """For each origin, its rules, or why they could not be had."""
         self._attempts: Counter[str] = Counter()

@@ -1,5 +1,6 @@
 """What a second visit changes."""
 
+import random
 from itertools import product
 
 import pytest
@@ -95,12 +96,19 @@ def maintenance(text, head=""):
     return lambda request: page(text.format(path=request.target, id=f"f{id(request)}e"), "/status", head=head)
 
 
+def prose(seed, words):
+    chance = random.Random(seed)
+    return " ".join("".join(chance.choices("abcdefghij", k=6)) for _ in range(words))
+
+
 @pytest.mark.parametrize(
     "answer",
     [
         maintenance("Maintenance"),
         maintenance("Maintenance", '<meta name="robots" content="noindex">'),
         maintenance("{path} is not available. Request {id}"),
+        lambda request: page(f"We will be back soon. Ask for {prose(request.time, 2)}"),
+        lambda request: f"<title>Down</title><p>{prose(request.time, 30)}",
         Answer(status=404),
         lambda request: page("Back soon") if request.target == "/soon" else redirect("/soon"),
     ],
@@ -130,6 +138,16 @@ def test_maintenance_of_a_part_keeps_that_part_and_the_rest_is_updated(crawls, s
     site.pages |= {f"/{name}": page("Maintenance" if name < "e" else f"new {name} " * 20) for name in names}
     crawls.update()
     assert [crawls.texts(site)[f"/{name}"][:3] for name in names] == ["old"] * 4 + ["new"] * 12
+
+
+@pytest.mark.parametrize(("words", "is_outage"), [(10, True), (90, False)])
+def test_a_site_whose_pages_all_shrink_is_down_and_one_that_is_rewritten_is_not(crawls, site, words, is_outage):
+    site.pages = {"*": lambda request: page(prose(request.target, 100), "/a", "/b", "/c"), "/robots.txt": ""}
+    crawls.crawl(site.url + "/a")
+    texts = crawls.texts(site)
+    site.pages["*"] = lambda request: page(prose(request.time, words))
+    crawls.update()
+    assert [crawls.texts(site)[path] == text for path, text in texts.items()] == [is_outage] * 3
 
 
 def test_pages_that_all_change_alike_are_no_outage(crawls, site):
