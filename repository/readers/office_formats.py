@@ -21,7 +21,7 @@ def _office(name: str, suffixes: str, module: str, *media_types: str, version: i
     def sniff(sample: Sample) -> bool:
         return office_type(sample.stream) == name
 
-    has_objects = module in ("microsoft", "workbook")
+    has_objects = module in ("microsoft", "rtf", "workbook")
     return Format(
         name, f"office.{module}", name, suffixes, version, media_types=media_types, sniff=sniff, container=has_objects
     )

@@ -5,41 +5,50 @@ import re
 import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NoReturn
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
-from repository.readers.charsets import decode
 from repository.readers.members import Content, charge, damage, read_member
-from repository.readers.office_types import COMPOUND_FILE, ZIP
+from repository.readers.office.ole import MAX_OBJECT_BYTES, PACKAGER_STREAM, packaged_file, ppt_objects, rtf_objects
+from repository.readers.office_types import COMPOUND_FILE, RTF, ZIP
 from repository.readers.raw import RawDocument
 
 if TYPE_CHECKING:  # most office files have no objects
     from olefile import OleFileIO
 
-MAX_OBJECT_BYTES = 150_000_000
 _EMBEDDING = re.compile(r"(word|ppt|xl)/embeddings/[^/]+")
 _CHART_RELATIONS = re.compile(r"\w+/charts/_rels/[^/]+")
 _RELATIONS_BYTES = 4096
 _OBJECT_STORAGE = re.compile(r"ObjectPool/[^/]+|MBD[0-9A-F]+")  # in a doc; in an xls
-_OFFICE_STREAMS = ("WordDocument", "Workbook", "PowerPoint Document", "__properties_version1.0")
-_PACKAGED = "\x01Ole10Native"
-# What the Packager puts before a file: a size, a flag, a label, the path, two flags, and a temporary path's length.
-_PACKAGE_HEADER = re.compile(rb"(?s).{4}\x02\0([^\0]*)\0([^\0]*)\0.{4}(.{4})")
+_PPT_STREAM = "PowerPoint Document"
+_OFFICE_STREAMS = ("WordDocument", "Workbook", _PPT_STREAM, "__properties_version1.0")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, RuntimeError, ValueError, IndexError, struct.error)
 _NESTED_STORAGE = "an old Office file inside another is not read: save the outer one as docx or xlsx"
 
 Object = tuple[str, Content]
 
 
+def with_embedded(raw: RawDocument, own: Callable[[], Document]) -> Iterator[Document | Skipped]:
+    """The file's own document, then those of its objects. It may have no text but theirs."""
+    try:
+        yield own()
+    except UnreadableError:
+        if not (embedded := list(read_embedded(raw))):
+            raise
+        yield from embedded
+    else:
+        yield from read_embedded(raw)
+
+
 def read_embedded(raw: RawDocument) -> Iterator[Document | Skipped]:
     """The documents of the objects, or why they give none. Equations, drawings and a chart's data are no files."""
     raw.stream.seek(0)
-    head = raw.stream.read(len(ZIP))
+    find = {ZIP: _in_package, COMPOUND_FILE: _in_storages, RTF: _in_rtf}.get(raw.stream.read(len(ZIP)))
     try:
-        for name, content in _in_package(raw) if head == ZIP else _in_storages(raw) if head == COMPOUND_FILE else ():
+        for name, content in find(raw) if find else ():
             yield from read_member(raw, name, content)
     except _DAMAGE as error:
         yield Skipped(raw.id, f"its embedded objects are {damage(error)}")
@@ -59,12 +68,23 @@ def _in_package(raw: RawDocument) -> Iterator[Object]:
                 continue
             if name.endswith(".bin") and entry.file_size <= MAX_OBJECT_BYTES:
                 charge(raw.unpacking, entry.file_size)
-                try:
-                    yield from _unwrapped(name.removesuffix(".bin"), package.read(entry))
-                except _DAMAGE as error:
-                    yield name.removesuffix(".bin"), partial(_refuse, damage(error))
+                yield from _object(name.removesuffix(".bin"), partial(package.read, entry))
             else:
                 yield name, partial(package.open, entry)
+
+
+def _in_rtf(raw: RawDocument) -> Iterator[Object]:
+    raw.stream.seek(0)
+    for number, read in enumerate(rtf_objects(raw.stream.read()), 1):
+        yield from _object(f"object{number}", read)
+
+
+def _object(name: str, read: Callable[[], bytes]) -> list[Object]:
+    """A damaged object costs only itself."""
+    try:
+        return list(_unwrapped(name, read()))
+    except _DAMAGE as error:
+        return [(name, partial(_refuse, damage(error)))]
 
 
 def _unwrapped(name: str, data: bytes) -> Iterator[Object]:
@@ -72,7 +92,7 @@ def _unwrapped(name: str, data: bytes) -> Iterator[Object]:
     import olefile
 
     if not data.startswith(COMPOUND_FILE):
-        yield name, data
+        yield from [packaged_file(data, name) or (name, data)] if data else ()
         return
     with olefile.OleFileIO(data) as file:
         yield from [(name, data)] if any(map(file.exists, _OFFICE_STREAMS)) else _wrapped(file, "", name)
@@ -82,6 +102,9 @@ def _in_storages(raw: RawDocument) -> Iterator[Object]:
     import olefile
 
     with olefile.OleFileIO(raw.stream) as file:
+        if file.exists(_PPT_STREAM):
+            for number, read in enumerate(ppt_objects(file.openstream(_PPT_STREAM).read(), raw.unpacking), 1):
+                yield from _object(f"object{number}", read)
         storages = ("/".join(path) for path in file.listdir(streams=False, storages=True))
         for number, storage in enumerate(filter(_OBJECT_STORAGE.fullmatch, storages), 1):
             if any(file.exists(f"{storage}/{stream}") for stream in _OFFICE_STREAMS):
@@ -97,11 +120,9 @@ def _refuse(reason: str) -> NoReturn:
 
 def _wrapped(file: "OleFileIO", storage: str, name: str) -> Iterator[Object]:
     """Acrobat keeps its file in CONTENTS, Office its newer files in Package, and the Packager any other."""
-    stream = next((each for each in ("CONTENTS", "Package", _PACKAGED) if file.exists(storage + each)), None)
+    stream = next((each for each in ("CONTENTS", "Package", PACKAGER_STREAM) if file.exists(storage + each)), None)
     data = file.openstream(storage + stream).read() if stream else b""
     if data.startswith((b"%PDF", ZIP)):
         yield name, data
-    elif stream == _PACKAGED and (header := _PACKAGE_HEADER.match(data)):
-        start = header.end() + int.from_bytes(header[3], "little")
-        (size,) = struct.unpack_from("<I", data, start)
-        yield re.split(r"[/\\]", decode(header[2] or header[1]))[-1] or name, data[start + 4 : start + 4 + size]
+    elif stream == PACKAGER_STREAM and (packaged := packaged_file(data[4:], name)):  # after its size
+        yield packaged

@@ -10,6 +10,7 @@ from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
 from repository.readers.dates import iso_date
 from repository.readers.metadata import Metadata, stated
+from repository.readers.office.embedded import with_embedded
 from repository.readers.office.office_document import MAX_FILE_BYTES, Converted, read_misnamed, text_document
 from repository.readers.office_types import RTF
 from repository.readers.raw import RawDocument, read_limited
@@ -31,7 +32,7 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
     notes = [_blocks(note.blocks) for note in file.notes]
     running = read_markup("".join(note for note in notes if _RUNNING_MARK in note).replace(_RUNNING_MARK, "")).text
     content = read_markup(_blocks(file.blocks) + "".join(note for note in notes if _RUNNING_MARK not in note))
-    yield text_document(raw, "rtf", Converted([content], running, _metadata(data)))
+    yield from with_embedded(raw, lambda: text_document(raw, "rtf", Converted([content], running, _metadata(data))))
 
 
 def rtf_content(data: bytes) -> Content:

@@ -2,6 +2,7 @@
 
 import io
 import struct
+import zlib
 
 import pytest
 
@@ -49,3 +50,48 @@ def test_the_objects_of_an_old_file_are_read_or_listed():
     data = compound_file({"ObjectPool": {"_1": {"CONTENTS": MINUTES}, "_2": {"Workbook": b"x"}}})
     minutes, workbook = read_embedded(RawDocument(io.BytesIO(data), "a.doc", "a"))
     assert (minutes.text, "save the outer one" in workbook.reason) == ("Minutes", True)
+
+
+def test_the_objects_of_a_ppt_are_those_of_its_last_save():
+    def record(kind, body, instance=0):
+        return struct.pack("<HHI", instance << 4, kind, len(body)) + body
+
+    def stored(tree):
+        return record(0x1011, bytes(4) + zlib.compress(compound_file(tree)), instance=1)
+
+    def directory(number, offset):
+        return record(0x1772, struct.pack("<II", 1 << 20 | number, offset))
+
+    stream = b""
+    for number, content in (
+        (1, stored(packaged(b"notes.txt", b"Draft"))),
+        (1, stored(packaged(b"notes.txt", b"Buy moss"))),
+        (2, record(0x1011, b"no zlib here", instance=1)),
+        (3, stored({"CONTENTS": MINUTES})),
+    ):
+        stream += content + directory(number, len(stream))
+    file = io.BytesIO(compound_file({"PowerPoint Document": stream}))
+    notes, damaged, minutes = read_embedded(RawDocument(file, "a.ppt", "a"))
+    assert (notes.id, notes.text, damaged.reason[:7], minutes.text) == (
+        "a.ppt/notes.txt",
+        "Buy moss",
+        "damaged",
+        "Minutes",
+    )
+
+
+def test_the_objects_of_an_rtf_are_members(read):
+    def embedded(program, data):
+        header = (
+            struct.pack("<III", 0x501, 2, len(program) + 1) + program + b"\0" + struct.pack("<III", 0, 0, len(data))
+        )
+        return r"{\object\objemb{\*\objdata " + (header + data).hex("\n", 39) + "}}"
+
+    objects = [
+        embedded(b"Package", packaged(b"notes.txt", b"Buy moss")["\x01Ole10Native"][4:]),
+        embedded(b"PBrush", b"BM a drawing"),
+        r"{\object{\*\objdata 0105000002000000}}",
+        embedded(b"AcroExch.Document", compound_file({"CONTENTS": MINUTES})),
+    ]
+    own, notes, damaged, minutes = read("a.rtf", r"{\rtf1 See below" + "".join(objects) + "}")
+    assert (own.text, notes.text, damaged.reason[:7], minutes.text) == ("See below", "Buy moss", "damaged", "Minutes")
