@@ -14,13 +14,6 @@ _PORTS = {"http": 80, "https": 443}
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _ESCAPE = re.compile("%([0-9a-fA-F]{2})?")
 _HOST = re.compile(r"[a-z0-9_.-]+|\[[0-9a-f:.]+\]")
-_LOGIN = re.compile(
-    r"""^(\s*(?:[a-z][a-z0-9+.:-]*:)?//)
-    (?: [^/?#]*@                                 # before the host
-      | [^/?#:\[]*:(?![0-9]*(?:[/?#]|$)).*@      # no port follows the colon, so a password that holds a slash does
-    )""",
-    re.IGNORECASE | re.VERBOSE | re.DOTALL,
-)
 _EDGES = "".join(map(chr, range(33)))
 
 
@@ -56,11 +49,6 @@ def named_by_user(text: str) -> tuple[str, tuple[str, str] | None]:
         raise UsageError(f"Not an http or https URL: {re.sub('//.*@', '//', text, flags=re.DOTALL)[:200]}")
     parts = urlsplit(text)
     return url, None if parts.username is None else (unquote(parts.username), unquote(parts.password or ""))
-
-
-def without_login(url: str) -> str:
-    """The URL, which may be malformed, without a name and password. Any other text is returned as it is."""
-    return _LOGIN.sub(r"\1", url)
 
 
 def origin(url: str) -> str:

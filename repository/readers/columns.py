@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from repository.fields import MAX_FIELDS, MAX_VALUES
+from repository.logins import mask_logins
 from repository.readers.charsets import storable, tidied
 
 _MAX_DEPTH = 4
@@ -18,7 +19,6 @@ _CREDENTIAL = re.compile(
     r".*(pass(word|wd|phrase)(hash)?|secret|(api|access|private|secret)key|(access|api|auth|refresh|session)token)"
     r"|token|pwd|(login)?totp|otpauth"
 )
-_LOGIN = re.compile(r"(?<=://)[^\s/?#]*@")
 
 
 @lru_cache(4096)
@@ -64,10 +64,6 @@ def _as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def without_logins(text: str) -> str:
-    return _LOGIN.sub("", text) if "@" in text else text
-
-
 def holds_passwords(value: object, depth: int = 0) -> bool:
     """Whether some records are a browser's or a password manager's export."""
     if depth > _MAX_PASSWORD_DEPTH:
@@ -89,7 +85,7 @@ def other_fields(values: Mapping[str, Any]) -> dict[str, list[str]]:
     fields: dict[str, list[str]] = {}
     # YAML's aliases can repeat a list without end, so the steps are counted, and not the values.
     for name, value in filter(None, islice(_leaves(values, "", 0), MAX_FIELDS + MAX_VALUES)):
-        fields.setdefault(name, []).append(without_logins(value))
+        fields.setdefault(name, []).append(mask_logins(value))
     return fields
 
 
@@ -99,7 +95,7 @@ def _leaves(value: object, name: str, depth: int) -> Iterator[tuple[str, str] | 
     elif isinstance(value, dict):
         yield None
         for key, inner in value.items():
-            if not _is_credential(key):
+            if not is_credential(key):
                 is_own = key == "name" and name  # {"author": {"name": "Ann"}} names the author
                 yield from _leaves(
                     inner, name if is_own else key if name in _TRANSPARENT else f"{name} {key}".strip(), depth + 1
@@ -113,5 +109,5 @@ def _leaves(value: object, name: str, depth: int) -> Iterator[tuple[str, str] | 
 
 
 @lru_cache(4096)
-def _is_credential(name: str) -> bool:
+def is_credential(name: str) -> bool:
     return bool(_PASSWORD.fullmatch(field_key(name)) or _CREDENTIAL.fullmatch(field_key(name)))

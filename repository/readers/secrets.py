@@ -1,13 +1,27 @@
-"""Recognises files of keys and credentials, by name and by content, and masks the keys inside other documents."""
+"""Recognises files of keys and credentials, by name and by content, and masks those inside other documents."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from repository.documents import Document, Skipped
+from repository.logins import mask_logins
 from repository.readers.declaration import HEAD_BYTES, rough_text
 from repository.readers.registry import BY_SUFFIX, suffix_of
 
 KIND = "secret"
+
+
+def _any_of(patterns: dict[str, str]) -> str:
+    """One pattern for all of these, with a named group for each."""
+    return "(?:" + "|".join(f"(?P<n{number}>{pattern})" for number, pattern in enumerate(patterns.values())) + ")"
+
+
+def _description(found: re.Match[str], patterns: dict[str, str]) -> str:
+    """The key of the pattern that matched."""
+    return next(what for number, what in enumerate(patterns) if found[f"n{number}"])
+
 
 _BACKUP = r"(\.(bak|backup|old|orig|save|gz|\d+)|~)*"
 _SECRET_NAMES = {
@@ -18,7 +32,7 @@ _SECRET_NAMES = {
     "credentials": r"[._]?(netrc|pgpass|htpasswd|npmrc|pypirc|git-credentials|s3cfg)|pgpass\.conf|(.+\.)?kubeconfig"
     r"|logins\.json|client_secret.*\.json|.*accesskeys\.csv|wp-config\.php",
 }
-_SECRET_NAME = re.compile(f"(?:{'|'.join(f'(?P<n{n}>{p})' for n, p in enumerate(_SECRET_NAMES.values()))}){_BACKUP}")
+_SECRET_NAME = re.compile(_any_of(_SECRET_NAMES) + _BACKUP)
 # A file of such a name may also be an essay on passwords, a quiz's answers or a slide show, so its content decides.
 _SUSPECT_NAME = re.compile(
     r"((.*[ ._-])?(credentials?|creds|secrets?|passwords?|passwd|token|(api|access|private|secret)[ _-]?keys?"
@@ -32,13 +46,14 @@ _PRIVATE_KEY = re.compile(
     rf"(?P<secret>(?:{_GAP}[A-Za-z0-9+/=]{{32,}}+)++(?:(?:{_GAP}[A-Za-z0-9+/=]++){{1,2}}(?={_GAP}----))?)"
 )
 _OTHER_KEY = re.compile(r"(?m)^(PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[0-9A-Z]{58})")
-_LONE_TOKEN = re.compile(r"\s*(gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk[-_]|hf_|npm_|pypi-|AIza|eyJ)[\w.-]{30,}\s*")
-_EXPORTS = {
-    "Terraform's state": re.compile(r'\s*\{\s*"version": ?\d+,\s*"terraform_version":'),
-    "a browser's cookies": re.compile(r"# (Netscape )?HTTP Cookie File"),
-    "a password manager's export": re.compile(r"\s*(<\?xml[^>]*>\s*)?<(KeePassFile|pwlist|passwordsafe)\b"),
-    "a private key": re.compile(r'(?s)(?=\s*\{.*?"kty" ?:).*?"[dk]" ?: ?"[\w-]{20}'),  # a JSON Web Key
+_OPENINGS = {
+    "Terraform's state": r'\s*+\{\s*"version": ?\d+,\s*"terraform_version":',
+    "a browser's cookies": r"# (Netscape )?HTTP Cookie File",
+    "a password manager's export": r"\s*+(<\?xml[^>]*>\s*)?<(KeePassFile|pwlist|passwordsafe)\b",
+    "a private key": r'(?s:(?=\s*+\{.*?"kty" ?:).*?)"[dk]" ?: ?"[\w-]{20}',  # a JSON Web Key
+    "an access token": r"\s*+(gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk[-_]|hf_|npm_|pypi-|AIza|eyJ)[\w.-]{30,}\s*\Z",
 }
+_OPENING = re.compile(_any_of(_OPENINGS))
 
 # A file of settings is a secret if one of them is a credential, and its value is no placeholder.
 _SECRET_WORD = (
@@ -50,6 +65,8 @@ _CREDENTIAL = re.compile(
     r"|://[^\s/:@]*+:(?P<password>[^\s/@]++)@|^machine\s+\S+\s+login\s+\S+\s+password\s+(?P<netrc>\S+)"
     rf"|{_SECRET_WORD}>(?P<element>[^\s<]{{4,}}+)</"
 )
+_CLUES = ("key", "pass", "pwd", "auth", "secret", "token", "://")
+"""A private key or a credential has one of these. Most texts have none, and are spared the patterns."""
 _PLACEHOLDER = re.compile(
     r"(?i)[$<{%\[(/.*].*|.*[(\[].*[)\]]|x+|true|false|null|none|string|required|optional|password|secret|token"
     r"|(your|my|change|replace|example)[\w-]*"
@@ -67,7 +84,6 @@ _SENTENCE = re.compile(r"(?:\b[^\W\d_]++,? ){5}[^\W\d_]++|(?: [^\W\d_]++){2}[.!?
 _ZIP, _TAR_MAGIC_AT = b"PK\x03\x04", 257
 _COMMENT = ("#", ";", "//", "---")
 _TEXT_OF_RECORDS = re.compile(r'"(text|body|content|abstract|title)"\s*:')
-_URL_LOGIN = re.compile(r"://(?P<secret>[^\s/?#:@<>\"]*+:[^\s/?#<>\"]{1,200})@")
 
 
 def as_secret(location: str, name: str, head: bytes) -> Skipped | None:
@@ -78,17 +94,20 @@ def as_secret(location: str, name: str, head: bytes) -> Skipped | None:
 
 def without_private_keys(document: Document) -> Document:
     """The document with any private key in it masked, or the same object if it has none."""
-    return _masked(document, _PRIVATE_KEY) if "PRIVATE KEY" in document.text else document
+    return _masked(document, partial(_PRIVATE_KEY.sub, _stars)) if "PRIVATE KEY" in document.text else document
 
 
 def without_logins(document: Document) -> Document:
-    """The document with the name and password of each URL in it masked."""
-    return _masked(document, _URL_LOGIN)
+    """The document with the login of each URL in it masked, or the same object if it has none."""
+    document = _masked(document, mask_logins)
+    if not any("://" in value for values in document.fields.values() for value in values):
+        return document
+    return replace(document, fields={name: tuple(map(mask_logins, values)) for name, values in document.fields.items()})
 
 
 def _by_name(name: str, head: bytes) -> str:
     if found := _SECRET_NAME.fullmatch(name):
-        return next(what for number, what in enumerate(_SECRET_NAMES) if found[f"n{number}"])
+        return _description(found, _SECRET_NAMES)
     if _SUSPECT_NAME.fullmatch(name) and head.strip() and not head.startswith(_ZIP):
         return "" if _is_prose(_lines(rough_text(head))) else "a private key" if ".key" in name else "credentials"
     return ""
@@ -103,10 +122,10 @@ def _may_be_plain(name: str, head: bytes) -> bool:
 
 def _by_content(head: bytes) -> str:
     text = rough_text(head)
-    if what := next((what for what, opening in _EXPORTS.items() if opening.match(text)), ""):
-        return what
-    if _LONE_TOKEN.fullmatch(text):
-        return "an access token"
+    if found := _OPENING.match(text):
+        return _description(found, _OPENINGS)
+    if not any(map(text.lower().__contains__, _CLUES)):
+        return ""
     if ("PRIVATE KEY" in text and _PRIVATE_KEY.search(text)) or ("-K" in text and _OTHER_KEY.search(text)):
         return "" if _is_prose(_lines(text)) or _holds_documents(text) else "a private key"
     lines = _lines(text)
@@ -137,14 +156,13 @@ def _holds_documents(text: str) -> bool:
     return bool(_MAIL_HEADER.search(text) or _TEXT_OF_RECORDS.search(text))
 
 
-def _masked(document: Document, pattern: re.Pattern[str]) -> Document:
-    """Puts stars for the characters of the pattern's group `secret`. Lengths stay, and so do the zones' offsets."""
-
-    def mask(found: re.Match[str]) -> str:
-        start, end = (offset - found.start() for offset in found.span("secret"))
-        hidden = re.sub(r"(<\w*/?\w*>|&gt;|\s)|.", lambda part: part[1] or "*", found["secret"])
-        return found[0][:start] + hidden + found[0][end:]
-
-    title, text, html = (pattern.sub(mask, part) for part in (document.title, document.text, document.html))
+def _masked(document: Document, mask: Callable[[str], str]) -> Document:
+    title, text, html = mask(document.title), mask(document.text), mask(document.html)
     unchanged = (title, text, html) == (document.title, document.text, document.html)
     return document if unchanged else replace(document, title=title, text=text, html=html)
+
+
+def _stars(key: re.Match[str]) -> str:
+    """Puts stars for the characters of a private key. Lengths stay, and so do the zones' offsets."""
+    header = key[0][: key.start("secret") - key.start()]
+    return header + re.sub(r"(<\w*/?\w*>|&gt;|\s)|.", lambda part: part[1] or "*", key["secret"])

@@ -80,7 +80,7 @@ def read_task(task: Task) -> Iterator[Document | Skipped]:
         document = found if task.is_named and found.id == task.file.path else secrets.without_private_keys(found)
         if document is not found:
             yield Skipped(found.id, "a private key in it is masked, and the rest is read", secrets.KIND)
-        yield _with_source_and_date(document, task)
+        yield _with_source_and_date(secrets.without_logins(document), task)
 
 
 def batches(tasks: list[Task], read: Read, prepare: Prepare | None, is_alone: bool) -> Iterator[tuple[list[Item], Any]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from repository.batching import batched_by_size
 from repository.documents import Document
 from repository.errors import AlphacutError, check_format
+from repository.logins import without_login
 from repository.progress import Progress
 from repository.store import rows, schema
 from repository.store.database import RUINED, CannotWrite, Database
@@ -86,8 +87,6 @@ def _from_format_1(database: Database, progress: Progress) -> None:
 
 def _without_logins(document: Document) -> Document:
     """Format 1 kept a name and password that stood in a record's URL."""
-    from repository.http.urls import without_login
-
     return replace(document, id=without_login(document.id), location=without_login(document.location))
 
 

@@ -10,6 +10,7 @@ from repository.documents import Document
 from repository.fields import make_fields
 from repository.http import urls
 from repository.http.client import Reply
+from repository.logins import mask_logins, without_login
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def result(
     day = re.match(r"\d{4}-\d\d-\d\d", date or "")
     # An engine shows the URL of a page that has no title.
     title, text = (
-        " ".join((part or "").replace(url, urls.without_login(url)).encode(errors="replace").decode().split())
+        " ".join(mask_logins((part or "").replace(url, without_login(url))).encode(errors="replace").decode().split())
         for part in (title, text)
     )
     return Document(

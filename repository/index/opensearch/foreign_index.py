@@ -9,13 +9,13 @@ from repository.analysis.analyser import analysed_words
 from repository.analysis.tokens import folded_words
 from repository.documents import Document, Entry, entry_of
 from repository.fields import BUILT_IN, field_values, make_fields
-from repository.http.urls import without_login
 from repository.index.opensearch.cluster import Cluster, Json
 from repository.index.opensearch.foreign_fields import read_fields
 from repository.index.opensearch.foreign_queries import DAY_FORMAT, TYPE, ForeignQueries, by_ids
 from repository.index.opensearch.link import IndexLink
 from repository.index.opensearch.migration import DOCUMENTS_AT_ONCE
 from repository.index.opensearch.suggesting import close_terms
+from repository.logins import without_login
 
 _EXAMPLES = 3
 

@@ -6,11 +6,11 @@ from dataclasses import fields, replace
 
 from repository.documents import Document, Entry, document_from_json, entry_of
 from repository.fields import field_values
-from repository.http.urls import without_login
 from repository.index.opensearch import terms
 from repository.index.opensearch.analysing import AnalysedText
 from repository.index.opensearch.cluster import Json
 from repository.index.opensearch.schema import VERSION
+from repository.logins import without_login
 from repository.store.identities import first_uid
 
 ENTRY_PARTS = ["key", "title", "attributes"]

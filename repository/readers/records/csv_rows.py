@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 from repository.readers.columns import field_key
 from repository.readers.raw import MAX_BYTES, RawDocument
-from repository.readers.records.record_documents import (
-    text_names,
-)
+from repository.readers.records.record_documents import text_names
 
 _SEPARATORS = "\t;,|"  # by preference: a comma may be a decimal one
 _NO_ROW = re.compile("\x1a|```\\w*")  # the end-of-file mark of DOS, or a fence pasted from Markdown
 _DIGIT = re.compile(r"\d")
+_ID = re.compile(r"\S*\d")
 _SAMPLED_LINES = 300
 _MAX_LINES_TO_CLOSE = 20_000
 
@@ -94,14 +93,18 @@ def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     rows = [line.split(separator) for line in lines if line.strip()]
     if any(len(row) < width for row in rows):
         return False
-    if separator == "\t" and len(rows) > 1 and width > 2:  # no text has as many tabs on each of its lines by chance
-        return all(len(row) == width for row in rows)
     quoted = next((at for at, cell in enumerate(rows[0]) if cell.lstrip().startswith('"')), 0)
-    shapes = {tuple(bool(_DIGIT.search(cell)) for at, cell in enumerate(row) if at != quoted) for row in rows}
-    if len(shapes) > 1 or len(rows) < 2 or not (shape := shapes.pop()) or quoted > len(shape):
+    others = [row[:quoted] + row[quoted + 1 :] for row in rows]
+    if len(rows) < 2 or not others[0]:
         return False
+    if separator == "\t" and width > 1:
+        # No text has several tabs on each of its lines by chance. One tab may indent a line, or follow what is no id.
+        is_id = [bool(_ID.fullmatch(cells[0].strip())) for cells in others if cells]
+        is_text = width == 2 and (not any(row[0] for row in rows[1:]) or (is_id[0] and not all(is_id)))
+        return all(len(row) == width for row in rows) and not is_text
     # Prose has commas, so they need more evidence than tabs: numbered rows, or three with a column of numbers.
-    return separator == "\t" or (any(shape) and (len(rows) > 2 or all(row[0].isdigit() for row in rows)))
+    shapes = {tuple(bool(_DIGIT.search(cell)) for cell in cells) for cells in others}
+    return len(shapes) == 1 and any(shapes.pop()) and (len(rows) > 2 or all(row[0].isdigit() for row in rows))
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
@@ -132,6 +135,10 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
                 csv.reader(taken, delimiter=separator, skipinitialspace=True, quotechar=None if unclosed else '"')
             )
             reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
+        if separator == "\t" and len(cells) < width == taken[0].count("\t") + 1:  # stray quotes joined two cells
+            cells = taken[0].split("\t")
+            again.extendleft(reversed(taken[1:]))
+            del taken[1:]
         cells = list(map(str.strip, cells))
         if any(cells) and not (len(cells) == 1 and _NO_ROW.fullmatch(cells[0])):
             yield Row(number, cells)

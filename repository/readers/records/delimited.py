@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, dropwhile, islice
 
 from repository.documents import Document, Skipped
-from repository.readers.columns import field_key, holds_passwords
+from repository.readers.charsets import tidied
+from repository.readers.columns import field_key, holds_passwords, is_credential
 from repository.readers.ids import Ids
-from repository.readers.raw import NoRecords, RawDocument
+from repository.readers.raw import MAX_BYTES, NoRecords, RawDocument
 from repository.readers.records import references
 from repository.readers.records.csv_rows import Row, csv_rows, usual_width
 from repository.readers.records.record_documents import (
@@ -23,10 +24,17 @@ TOP_ROWS = 50
 TOTALS = frozenset({"total", "totals", "grandtotal", "subtotal", "sum", "totales", "summe", "gesamt"})
 """What a row of sums has in its first cell."""
 _TITLE_ROWS = 10
+_WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def read(raw: RawDocument) -> Iterator[Document | Skipped]:
-    return documents_in(raw, csv_rows(raw)[1])
+    """A sheet with no text column is one document, unless the user named it, and so can name the column too."""
+    try:
+        return documents_in(raw, csv_rows(raw)[1])
+    except NoRecords as error:
+        if raw.named:
+            raise
+        return _as_one_text(raw, error)
 
 
 def header_with_text(top: Sequence[Row], text_column: str | None) -> tuple[int, int] | None:
@@ -63,10 +71,33 @@ def documents_in(raw: RawDocument, rows: Iterator[Row]) -> Iterator[Document | S
     if not raw.text_column and (at := header_of_references(top)) is not None:
         return references.from_rows(raw, _records(top[at].cells, chain(top[at + 1 :], rows), None))
     if (found := header_with_text(top, raw.text_column)) is None:
-        width = usual_width(top)
-        fullest = max(top[:10], key=lambda row: min(sum(map(bool, row.cells)), width))
-        raise no_text_column(fullest.cells, raw.text_column)
+        raise no_text_column(_fullest(top).cells, raw.text_column)
     return documents(raw, _records(top[found[0]].cells, chain(top[found[0] + 1 :], rows), found[1]))
+
+
+def _as_one_text(raw: RawDocument, no_records: NoRecords) -> Iterator[Document]:
+    """The cells, less any columns of keys. Measurements with no word among them are not worth indexing."""
+    if not raw.share.is_first:
+        return
+    rows = csv_rows(raw)[1]
+    top = list(islice(rows, TOP_ROWS))
+    if not top or (
+        len(top) == TOP_ROWS and not any(_WORD.search(cell) for row in top[_TITLE_ROWS:] for cell in row.cells)
+    ):
+        raise no_records
+    secret = {at for at, name in enumerate(_fullest(top).cells) if is_credential(name)}
+    lines, size = [], 0
+    for row in chain(top, rows):
+        lines.append("\t".join(cell for at, cell in enumerate(row.cells) if cell and at not in secret))
+        if (size := size + len(lines[-1]) + 1) > MAX_BYTES:
+            raise no_records
+    yield raw.document("text", "", tidied("\n".join(lines)))
+
+
+def _fullest(top: Sequence[Row]) -> Row:
+    """The likely header, where no name gives it away."""
+    width = usual_width(top)
+    return max(top[:_TITLE_ROWS], key=lambda row: min(sum(map(bool, row.cells)), width))
 
 
 def _records(header: list[str], rows: Iterable[Row], text_at: int | None) -> Iterator[Placed]:

@@ -9,8 +9,9 @@ from typing import Any
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
 from repository.fields import make_fields
+from repository.logins import mask_logins, without_login
 from repository.readers import secrets
-from repository.readers.columns import Columns, field_key, holds_passwords, other_fields, without_logins
+from repository.readers.columns import Columns, field_key, holds_passwords, other_fields
 from repository.readers.dates import is_ambiguous, is_day_first, publication_date
 from repository.readers.ids import Ids
 from repository.readers.plain.message_zones import looks_like_message, message_zones, subject_zones
@@ -78,7 +79,7 @@ def documents(raw: RawDocument, placed: Iterable[Placed], type: str = "record") 
                 raise UnreadableError(record)
             # Anyone can attach a file, so only one of the user's own may bring its sources, identities and marks.
             is_export, columns = exported.MARK in record and not raw.member, Columns(record)
-            stated, date = _without_login(columns.take(_ID_NAMES)), columns.take(_DATE_NAMES)
+            stated, date = without_login(columns.take(_ID_NAMES)), columns.take(_DATE_NAMES)
             # An export's ids are unique only within their sources, which it keeps.
             own = None if is_export and stated and record.get("source") else ids.unique(stated or str(number))
             if warns and is_ambiguous(date):
@@ -108,15 +109,13 @@ def _first(placed: Iterator[Placed]) -> list[Placed]:
 def _document(
     raw: RawDocument, columns: Columns, wanted: tuple[str, ...], type: str, own: str, day: str, *, numbered: bool
 ) -> Document:
-    title, text = columns.peek(_TITLE_NAMES), columns.take(wanted)
+    title, text = columns.peek(_TITLE_NAMES), mask_logins(columns.take(wanted))
     if not (text or title or (not numbered and columns.has(wanted))):
         raise UnreadableError("no text")
     if len(text) > MAX_BYTES:
         raise too_large()
     columns.take(_TITLE_NAMES)
-    if "@" in text and "://" in text:
-        text = secrets.without_logins(Document("", "", text)).text
-    title = as_title(without_logins(title) if columns.has(_TITLE_NAMES) else opening_words(text))
+    title = as_title(mask_logins(title) if columns.has(_TITLE_NAMES) else opening_words(text))
     location = columns.take(_URL_NAMES)
     if not location and _PLACE.match(columns.peek(("location",))):  # else it is a town
         location = columns.take(("location",))
@@ -127,7 +126,7 @@ def _document(
         f"{raw.member}#{own}" if raw.member else own,
         title,
         text,
-        _without_login(location) or raw.location,
+        without_login(location) or raw.location,
         type=type,
         date=day,
         fields=fields,
@@ -144,14 +143,6 @@ def _year(columns: Columns) -> str:
     return columns.take(_YEAR_NAMES) if publication_date(columns.peek(_YEAR_NAMES)) else ""
 
 
-def _without_login(location: str) -> str:
-    if "@" not in location:
-        return location
-    from repository.http.urls import without_login
-
-    return without_login(location)
-
-
 def opening_words(text: str, most: int = 80) -> str:
     line = text[: most + 1].partition("\n")[0]
     return line if len(line) <= most else f"{line.rpartition(' ')[0] or line[:most]}…"
@@ -159,4 +150,4 @@ def opening_words(text: str, most: int = 80) -> str:
 
 def _restored(record: Record, own: str | None) -> Document:
     document = exported.restored(record)
-    return replace(document, id=own or _without_login(document.id), location=_without_login(document.location))
+    return replace(document, id=own or without_login(document.id), location=without_login(document.location))

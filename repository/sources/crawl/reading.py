@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from repository.documents import Document
 from repository.errors import UnreadableError
 from repository.http import urls
+from repository.logins import without_login
 from repository.readers import formats, secrets
 from repository.readers.charsets import decode
 from repository.readers.registry import BY_MEDIA_TYPE, reader_version, unread_kind
@@ -127,7 +128,7 @@ def _read_page(body: FetchedBody, data: bytes) -> ParsedPage:
         page.reason,
         bool(robots & {"noindex", "none"}),
         tuple(links[:MAX_LINKS]),
-        malformed=urls.without_login(malformed)[:200],
+        malformed=without_login(malformed)[:200],
         canonical=_canonical(body.url, page.canonical and urls.resolve(base, page.canonical)),
         digest=_hash(text),
         outline=_hash(text.translate(None, _DIGITS + b" \t\n")),

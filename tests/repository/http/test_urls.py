@@ -4,7 +4,7 @@ from urllib.parse import unquote_to_bytes, urljoin
 import pytest
 
 from repository.errors import UsageError
-from repository.http.urls import named_by_user, normalise, resolve, site, without_login
+from repository.http.urls import named_by_user, normalise, resolve, site
 
 
 @pytest.mark.parametrize(
@@ -79,18 +79,3 @@ def test_a_typed_url_gives_up_its_login_and_never_shows_it():
     assert named_by_user("http://ann:p%40ss@example.com") == ("http://example.com/", ("ann", "p@ss"))
     with pytest.raises(UsageError, match=r"URL: ftp://example.com/$"):
         named_by_user("ftp://ann:secret@example.com/")
-
-
-@pytest.mark.parametrize(
-    ("url", "shown"),
-    [
-        ("https://me:secret@host/x?to=a@b", "https://host/x?to=a@b"),
-        ("FTP://me@example.org:p@ss@[::1]:21", "FTP://[::1]:21"),
-        ("https://me:sec/ret@host/x", "https://host/x"),
-        ("https://host:8080/@ann", "https://host:8080/@ann"),
-        ("https://[::1]/@ann", "https://[::1]/@ann"),
-        ("/mail//ann@example.org", "/mail//ann@example.org"),
-    ],
-)
-def test_only_the_login_is_taken_from_a_url(url, shown):
-    assert without_login(url) == shown

@@ -60,13 +60,24 @@ def test_a_stray_quote_or_cell_loses_no_other_row(read):
     assert found[2].location.endswith("line 4")
 
 
-def test_the_text_column_can_be_named(read):
+def test_the_text_column_can_be_named(read, tmp_path):
     sheet = "code,Answer given\nq1,Ferns like shade\n"
-    with pytest.raises(UnreadableError, match="--text-column with one of: code, Answer given"):
-        read("a.csv", sheet)
-    with pytest.raises(UnreadableError, match='no column "reply"'):
-        read("a.csv", sheet, "reply")
     assert read("a.csv", sheet, "answer given")[0].text == "Ferns like shade"
+    with pytest.raises(UnreadableError, match="--text-column with one of: code, Answer given"):
+        list(read_file(tmp_path / "a.csv", named=True))
+    with pytest.raises(UnreadableError, match='no column "reply"'):
+        list(read_file(tmp_path / "a.csv", "reply", named=True))
+
+
+@pytest.mark.parametrize("text_column", [None, "another file's"])
+def test_a_loose_sheet_with_no_text_column_is_one_text_without_its_keys(read, text_column):
+    (document,) = read("ledger.csv", 'payee;API key;sum\n"Moss; Ltd";a8f3k2;12,5\n', text_column)
+    assert (document.title, document.text) == ("ledger", "payee\tsum\nMoss; Ltd\t12,5")
+
+
+def test_a_long_table_of_measurements_is_not_indexed(read):
+    with pytest.raises(UnreadableError, match="no text column"):
+        read("a.csv", "time,depth\n" + "2021-03-14T10:00Z,1e-3\n" * 60)
 
 
 def test_a_bad_line_loses_only_itself(read):
@@ -233,3 +244,14 @@ def test_a_first_cell_of_many_lines_does_not_hide_the_separator(read):
 def test_two_stray_quotes_join_no_rows_whatever_their_titles(read):
     found = read("a.tsv", 'id\ttitle\ttext\n1\tMoss\t"It spreads\n2\tTop 10\tA fern of 30"\n')
     assert [document.title for document in found] == ["Moss", "Top 10"]
+
+
+@pytest.mark.parametrize("header", [["label", "text"], ["text", "tag"], ["label", "text", "tag"]])
+def test_no_row_of_an_unquoted_tsv_is_lost_to_its_quotes(read, header):
+    chance = random.Random(0)
+    cells = ["moss", "12 ferns", "wet, cold"] * 3 + ['"Wait', 'nail of 3" long', 'she said"', '"No" he said']
+    for _ in range(200):
+        rows = [chance.choices(cells, k=len(header)) for _ in range(chance.randint(2, 8))]
+        data = "".join("\t".join(row) + "\n" for row in [header, *rows])
+        texts = [row[header.index("text")].replace('"', "") for row in rows]
+        assert [each.text.replace('"', "") for each in read("a.tsv", data)] == texts, data
