@@ -121,7 +121,7 @@ class RawDocument:
         try:
             while line := text.readline(MAX_LINE + 1):
                 if len(line) > MAX_LINE:
-                    raise UnreadableError(f"a line is {too_large(MAX_LINE)}")
+                    raise UnreadableError(f"a line is {too_large(MAX_LINE)}: the rest is not read")
                 if line := line.removeprefix("\ufeff"):
                     yield line
         finally:
@@ -171,12 +171,12 @@ def too_large(limit: int = MAX_BYTES) -> UnreadableError:
 
 
 def read_limited(stream: IO[bytes], limit: int = MAX_BYTES) -> bytes:
-    data = stream.read(_SAMPLE_BYTES)  # most files end here, and are spared a buffer as large as the limit
-    if len(data) == _SAMPLE_BYTES:
-        data += stream.read(limit + 1 - len(data))
-    if len(data) > limit:
-        raise too_large(limit)
-    return data
+    data = io.BytesIO()  # it grows with the file, and gives up its bytes without a copy
+    while block := stream.read(_SAMPLE_BYTES):
+        data.write(block)
+        if data.tell() > limit:
+            raise too_large(limit)
+    return data.getvalue()
 
 
 def as_title(text: str) -> str:

@@ -107,6 +107,15 @@ def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     return len(shapes) == 1 and any(shapes.pop()) and (len(rows) > 2 or all(row[0].isdigit() for row in rows))
 
 
+def _cells_of_line(line: str, separator: str) -> list[str]:
+    """A quote that is never closed is text. A cell over the size limit is left for its record to be refused."""
+    try:
+        quote = None if line.count('"') % 2 else '"'
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True, quotechar=quote))
+    except csv.Error:
+        return line.split(separator)
+
+
 def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     """A row with a stray quote is read as a line by itself, so that it cannot swallow those after it."""
     source = iter(lines)
@@ -130,10 +139,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
         except csv.Error:
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
-            unclosed = taken[0].count('"') % 2
-            cells = next(
-                csv.reader(taken, delimiter=separator, skipinitialspace=True, quotechar=None if unclosed else '"')
-            )
+            cells = _cells_of_line(taken[0], separator)
             reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
         if separator == "\t" and len(cells) < width == taken[0].count("\t") + 1:  # stray quotes joined two cells
             cells = taken[0].split("\t")

@@ -12,6 +12,7 @@ from repository.documents import Document, Skipped, Zone
 from repository.errors import UnreadableError
 from repository.readers.formats import read_file
 from repository.readers.raw import Share
+from repository.readers.records import csv_rows, record_documents
 from repository.readers.records.exported import as_record
 
 SHEET = 'id,title,text\n1,Cafè,"Obre a les nou, després de la reunió"\n2,Moss,"It grows\non ""stones"""\n'
@@ -255,3 +256,10 @@ def test_no_row_of_an_unquoted_tsv_is_lost_to_its_quotes(read, header):
         data = "".join("\t".join(row) + "\n" for row in [header, *rows])
         texts = [row[header.index("text")].replace('"', "") for row in rows]
         assert [each.text.replace('"', "") for each in read("a.tsv", data)] == texts, data
+
+
+def test_a_cell_over_the_size_limit_loses_only_its_row(read, monkeypatch):
+    for module in (csv_rows, record_documents):
+        monkeypatch.setattr(module, "MAX_BYTES", 100)
+    first, skipped, last = read("a.csv", f"id,text\n1,one\n2,{'a' * 101}\n3,three\n")
+    assert (first.text, skipped.reason, last.text) == ("one", "over the size limit of 50 MB", "three")
