@@ -6,13 +6,14 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 from whoosh import fields, index, query
 from whoosh.analysis import SimpleAnalyzer
 
 from benchmarks.harness import Row, main, median_time, records, speed_ratio, timed
 from repository.batching import batched_by_size
 from repository.documents import Document
-from repository.index.whoosh.batch import TEXT, analysed_batch
+from repository.index.whoosh.batch import analysed_batch
 from repository.index.whoosh.inversion import SegmentBuilder
 from repository.index.whoosh.segment_data import SegmentData
 from repository.index.whoosh.snapshot import IndexSnapshot
@@ -35,8 +36,8 @@ def measure(data: Path) -> Iterator[Row]:
         segment = SegmentData(file.getbuffer())
         with stock.searcher() as searcher:
             theirs = median_time(lambda: list(searcher.postings("text", "the").items_as("positions")))
-            terms, every = segment.terms(TEXT, segment.words.exactly("the")), segment.numbers >= 0
-            ours = median_time(lambda: segment.occurrences(terms, every, positions=True))
+            terms = segment.first_terms(np.array(segment.words.exactly("the")))
+            ours = median_time(lambda: [segment.read(name, terms) for name in ("docs", "counts", "positions")])
             yield speed_ratio('Reading the postings and positions of "the"', ours, "Whoosh", theirs, 2)
 
             both = query.And([query.Term("text", word) for word in _WORDS])
@@ -47,7 +48,7 @@ def measure(data: Path) -> Iterator[Row]:
             ):
                 theirs = median_time(lambda asked=stock_query: searcher.search(asked, limit=None))
                 # A new snapshot each time, since one remembers its answers.
-                ours = median_time(lambda asked=asked: IndexSnapshot({"posts": segment}, ()).search(asked).columns())
+                ours = median_time(lambda asked=asked: IndexSnapshot({"posts": segment}, ()).search(asked))
                 yield speed_ratio(work, ours, "Whoosh", theirs, 2)
 
 

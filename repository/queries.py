@@ -1,5 +1,6 @@
 """A parsed query, as every index receives it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from urllib.parse import unquote
@@ -43,6 +44,16 @@ class Filter:
             return any(each.endswith(f".{wanted_host}") for each in hosts) and path.startswith(wanted_path)
         return fnmatchcase(plain_value(found), f"*{plain_value(self.value).replace('[', '[[]')}*")
 
+    def holds_for_each(self, values: Sequence[str]) -> list[bool]:
+        """`holds` for very many values, such as the paths of all the files. Most need only their case folded."""
+        wanted = plain_value(self.value).replace("\0", " ")
+        if self.field in ("type", "lang", "site") or "*" in wanted or "?" in wanted:
+            return list(map(self.holds, values))
+        return [
+            wanted in each.lower() if each.isascii() and "%" not in each and "\\" not in each else self.holds(each)
+            for each in values
+        ]
+
 
 def plain_value(value: str) -> str:
     """A path or another field's value, as filters compare it."""
@@ -67,6 +78,9 @@ class Dates:
 
     def holds(self, found: str) -> bool:
         return self.first <= found <= self.last
+
+    def holds_for_each(self, values: Sequence[str]) -> list[bool]:
+        return list(map(self.holds, values))
 
 
 @dataclass(frozen=True)

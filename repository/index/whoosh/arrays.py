@@ -33,15 +33,28 @@ class CompressedArray:
         items = self._blocks(pairwise(self._bounds[first : last + 1].tolist()))
         return items[start - first * self._block : end - first * self._block]
 
+    def spans(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+        """Many slices end to end, with each block decompressed once."""
+        if not len(starts):
+            return np.zeros(0, self._dtype)
+        gaps = starts[1:] != stops[:-1]  # slices that touch are read as one
+        starts, stops = starts[np.append(True, gaps)].astype(np.intp), stops[np.append(gaps, True)].astype(np.intp)
+        firsts = starts // self._block
+        needed = np.bincount(ranges(firsts, -(-stops // self._block))).nonzero()[0]
+        items = self._blocks(zip(self._bounds[needed].tolist(), self._bounds[needed + 1].tolist(), strict=True))
+        shifts = (firsts - needed.searchsorted(firsts)) * self._block
+        slices = map(slice, (starts - shifts).tolist(), (stops - shifts).tolist())
+        return np.concatenate([items[each] for each in slices])
+
     def _blocks(self, spans: Iterable[tuple[int, int]]) -> np.ndarray:
         """The items of the blocks that lie at these spans of the file, end to end."""
         data = b"".join([self._decompressor.decompress(self._data[start:end]) for start, end in spans])
         planes = np.frombuffer(data, np.uint8).reshape(-1, self._dtype.itemsize, self._block)
-        interleaved = np.empty((len(planes), self._block, self._dtype.itemsize), np.uint8)
-        for byte in range(self._dtype.itemsize):
-            interleaved[:, :, byte] = planes[:, byte]
-        items = interleaved.reshape(-1).view(self._dtype)
-        return items.reshape(-1, self._block).cumsum(axis=1, dtype=self._dtype).ravel() if self._is_delta else items
+        items = planes[:, -1].astype(self._dtype)
+        for byte in reversed(range(self._dtype.itemsize - 1)):
+            items <<= 8
+            items |= planes[:, byte]
+        return (items.cumsum(axis=1, dtype=self._dtype) if self._is_delta else items).ravel()
 
 
 class Blocks(NamedTuple):
@@ -100,3 +113,11 @@ def read_arrays(data: memoryview) -> tuple[dict[str, np.ndarray], dict[str, Comp
 def narrowest(array: np.ndarray) -> np.ndarray:
     """Counts or indices, in the smallest type that holds them."""
     return array.astype(np.min_scalar_type(array.max(initial=0)))
+
+
+def ranges(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """The numbers from each start up to its stop, end to end."""
+    sizes = stops - starts
+    numbers = (stops - sizes.cumsum()).repeat(sizes)
+    numbers += np.arange(len(numbers))
+    return numbers

@@ -81,7 +81,7 @@ class _Terms(base.TermsReader):
         return sorted([*FIELDS, VALUES])
 
     def __contains__(self, term: tuple[str, bytes]) -> bool:
-        return bool(self._find(*term))
+        return len(self._find(*term)) > 0
 
     def cursor(self, fieldname: str, fieldobj: fields.FieldType) -> "_Cursor":
         return _Cursor(self, fieldname)
@@ -100,8 +100,8 @@ class _Terms(base.TermsReader):
         data = self._data
         if fieldname == VALUES:
             return map(data.values.__getitem__, range(data.values.starting(start).start, len(data.values)))
-        terms = data.terms(FIELDS.index(fieldname), range(data.words.starting(start).start, len(data.words)))
-        return (data.words[data.word_of(term)] for term in terms)
+        terms = self._terms_in(fieldname, range(data.words.starting(start).start, len(data.words)))
+        return map(data.words.__getitem__, data.words_and_fields(terms)[0].tolist())
 
     def items(self) -> Iterator[tuple[tuple[str, bytes], TermInfo]]:
         return self.items_from("", b"")
@@ -116,31 +116,36 @@ class _Terms(base.TermsReader):
         return TermInfo(*map(int, figures))
 
     def matcher(self, fieldname: str, text: bytes, format_: Any, scorer: Any = None) -> ListMatcher:
-        if not (terms := self._find(fieldname, text)):
+        if not len(terms := self._find(fieldname, text)):
             raise TermNotFound(f"{fieldname}:{text!r}")
         docs, counts = self._postings(fieldname, text)
         values = None
         if fieldname != VALUES:
-            positions = self._data.occurrences(terms, np.ones(len(self._data), bool), positions=True).positions
+            positions = self._data.read("positions", terms)
             values = [format_.encode(own.tolist()) for own in np.split(positions, np.cumsum(counts[:-1]))]
         info = self.term_info(fieldname, text)
         return ListMatcher(
             docs.tolist(), counts.tolist(), values, format_, scorer, term=(fieldname, text), terminfo=info
         )
 
-    def _find(self, fieldname: str, text: bytes) -> range:
+    def _find(self, fieldname: str, text: bytes) -> np.ndarray:
+        """The term's number or, in VALUES, its ordinal. Empty if the segment lacks it."""
         data, term = self._data, text.decode("utf-8", "surrogatepass")
         if fieldname in FIELDS:
-            return data.terms(FIELDS.index(fieldname), data.words.exactly(term))
-        return data.values.exactly(term) if fieldname == VALUES else range(0)
+            return self._terms_in(fieldname, data.words.exactly(term))
+        return np.array(data.values.exactly(term) if fieldname == VALUES else ())
+
+    def _terms_in(self, fieldname: str, words: range) -> np.ndarray:
+        terms = np.arange(*self._data.first_terms(np.array([words.start, words.stop])))
+        return terms[self._data.words_and_fields(terms)[1] == FIELDS.index(fieldname)]
 
     def _postings(self, fieldname: str, text: bytes) -> tuple[np.ndarray, np.ndarray]:
-        if not (terms := self._find(fieldname, text)):
+        if not len(terms := self._find(fieldname, text)):
             raise KeyError(text)
         if fieldname == VALUES:
-            docs, _ = self._data.value_postings(terms)
+            docs, _ = self._data.value_postings(range(terms[0], terms[0] + 1))
             return docs, np.ones_like(docs)
-        return self._data.postings(terms)
+        return self._data.read("docs", terms), self._data.read("counts", terms)
 
 
 class _Cursor(base.FieldCursor):

@@ -4,6 +4,7 @@ import io
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -58,15 +59,12 @@ class LocalCollection:
         return self._database.value("SELECT revision FROM state")
 
     def match(self, query: Query, limit: int | None) -> Matches:
-        numbers, scores, order = self._ask(lambda index: index.search(query).columns())
-        places = np.arange(len(numbers))
-        if limit is not None and 0 < limit < len(numbers):
-            places = np.flatnonzero(scores >= np.partition(scores, -limit)[-limit])
-        places = places[np.lexsort((order[places], -scores[places]))[:limit]]
+        numbers, scores, order = self._ask(lambda index: index.search(query))
+        places = _best(scores, order, limit)
         return Matches(list(map(str, numbers[places].tolist())), scores[places].tolist(), len(numbers))
 
     def sample(self, query: Query, size: int, seed: int) -> list[str]:
-        numbers, _, order = self._ask(lambda index: index.search(query).columns())
+        numbers, _, order = self._ask(lambda index: index.search(query))
         drawn = np.random.default_rng(seed).permutation(len(numbers))[:size]
         return list(map(str, numbers[np.argsort(order, kind="stable")[drawn]].tolist()))
 
@@ -94,14 +92,14 @@ class LocalCollection:
         return self._ask(lambda index: {name for data in index.segments for name in data.field_names})
 
     def document_frequencies(self, words: Sequence[str]) -> list[int]:
-        return self._ask(lambda index: list(map(index.document_frequency, words)))
+        return self._ask(lambda index: index.document_frequencies(words))
 
     def suggest(self, word: str) -> str | None:
         from repository.index.spelling import likeliest, max_slips
 
         def closest(index: IndexSnapshot) -> str | None:
             near = index.close_words(word, max_slips(word))
-            return likeliest(word, near, lambda words: [index.document_frequency(w, as_typed=True) for w in words])
+            return likeliest(word, near, partial(index.document_frequencies, as_typed=True))
 
         return self._ask(closest) if max_slips(word) else None
 
@@ -166,6 +164,17 @@ class LocalCollection:
             index = IndexSnapshot(segments, {*self._segments.deleted(), *self._collisions().copies})
         self._snapshot = (state, index) if filled == gaps else None
         return index
+
+
+def _best(scores: np.ndarray, order: np.ndarray, limit: int | None) -> np.ndarray:
+    """The places of the highest scores, best first. Equal scores go by `order`."""
+    places = np.arange(len(scores))
+    if limit is not None and 0 < limit < len(scores):
+        lowest = np.partition(scores, -limit)[-limit]
+        above, tied = np.flatnonzero(scores > lowest), np.flatnonzero(scores == lowest)  # a filter's matches all tie
+        last = np.partition(order[tied], limit - len(above) - 1)[limit - len(above) - 1]
+        places = np.concatenate((above, tied[order[tied] <= last]))
+    return places[np.lexsort((order[places], -scores[places]))[:limit]]
 
 
 def _in_memory(builder: SegmentBuilder) -> SegmentData:

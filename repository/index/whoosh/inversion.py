@@ -15,8 +15,6 @@ from repository.index.whoosh.lexicon import lexicon_arrays
 from repository.index.whoosh.token_codes import token_arrays
 
 ZONE_FLAGS = HEADING | QUOTED | BOILERPLATE
-TERMS_A_FIELD = 2**32 // len(FIELDS)
-"""A term's id is its field's number times this, plus its word's ordinal."""
 
 _WORD_WEIGHT = 8  # a distinct word takes the memory of this many tokens
 _BLOCK = 4096  # items compressed together: large blocks pack better, and small ones spare reading what is not wanted
@@ -89,7 +87,7 @@ class SegmentBuilder:
         # NumPy and Zstandard release the GIL, and nothing else is left to do when the last segment is written.
         with ThreadPoolExecutor(1) as thread:
             postings = thread.submit(_postings, sense_table["sense_words"][senses], flags, sizes)
-            arrays |= token_arrays(senses, flags, sizes.reshape(-1, len(FIELDS)).sum(axis=1))
+            arrays |= token_arrays(senses, flags)
             arrays["words"], arrays["word_starts"] = lexicon_arrays(words)
             arrays["languages"], arrays["sizes"] = narrowest(self._take("languages")), narrowest(sizes)
             sense_table["form_hashes"] = terms(words)[sense_table["sense_words"]]
@@ -126,7 +124,10 @@ def _value_postings(values: list[str], ordinals: np.ndarray, docs: np.ndarray) -
 
 
 def _postings(words: np.ndarray, flags: np.ndarray, sizes: np.ndarray) -> _Arrays:
-    """Sorts the tokens by term. `sizes` has the number of tokens in each cell, which is one field of one document."""
+    """Sorts the tokens by term. `sizes` has the number of tokens in each cell, which is one field of one document.
+
+    A term is a word in a field. Terms are ordered by word, so that all the postings of a word lie together.
+    """
     cell_starts = (np.cumsum(sizes) - sizes).astype(np.uint32)
     uncounted = np.flatnonzero(flags & (STOP | BOILERPLATE) > 0)
     lengths = sizes - np.diff(np.searchsorted(uncounted, cell_starts), append=len(uncounted))
@@ -134,7 +135,7 @@ def _postings(words: np.ndarray, flags: np.ndarray, sizes: np.ndarray) -> _Array
 
     # Sorting a term and its place as one number is several times faster than an argsort.
     keys = np.empty(len(words), [("place", "<u4"), ("term_id", "<u4")])
-    keys["term_id"] = np.repeat(np.arange(len(sizes), dtype=np.uint32) % len(FIELDS) * TERMS_A_FIELD, sizes) + words
+    keys["term_id"] = words * len(FIELDS) + np.repeat(np.arange(len(sizes), dtype=np.uint32) % len(FIELDS), sizes)
     keys["place"] = np.arange(len(keys), dtype=np.uint32)
     keys.view("<u8").sort()
     places, term_ids = keys["place"], keys["term_id"]

@@ -33,9 +33,14 @@ class Lexicon:
     def __getitem__(self, ordinal: int) -> bytes:
         return self._data[self._starts.item(ordinal) : self._starts.item(ordinal + 1) - 1].tobytes()
 
-    def terms(self, ordinals: range) -> list[str]:
+    def at(self, ordinals: np.ndarray) -> list[bytes]:
+        spans = map(slice, self._starts[ordinals].tolist(), (self._starts[ordinals + 1] - 1).tolist())
+        return [self._data[span].tobytes() for span in spans]
+
+    def terms(self, ordinals: range, less: str = "") -> list[str]:
+        """`less` is a prefix that they all have, and that is left off."""
         data = self._data[self._starts.item(ordinals.start) : self._starts.item(ordinals.stop)]
-        return data.tobytes().decode("utf-8", "surrogatepass").split(_END)[:-1]
+        return (_END + data.tobytes().decode("utf-8", "surrogatepass"))[:-1].split(_END + less)[1:]
 
     def exactly(self, term: str) -> range:
         """The term's ordinal, or an empty range."""

@@ -1,6 +1,6 @@
-"""Our Whoosh query and collector, which match and gather a segment's documents as arrays, not one by one."""
+"""Our Whoosh query and collector, which match and gather all the documents as arrays, not one by one."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 
 import numpy as np
 from whoosh import collectors, query
@@ -14,61 +14,89 @@ from repository.queries import And, Dates, Filter, Maybe, Not, OneOf, Or, Phrase
 
 _LOOKED_UP_SINGLY = 20  # for more values than this, reading all of a field's is quicker
 
+_Gains = list[tuple[np.ndarray, np.ndarray]]
+"""Each item has some different documents, and what is added to their scores."""
+
 
 class ArrayMatcher(ListMatcher):
-    """The matches in one segment, as the arrays that an ArrayCollector takes."""
+    """The matches, as the arrays that an ArrayCollector takes."""
 
-    def __init__(self, data: SegmentData, docs: np.ndarray, scores: np.ndarray) -> None:
+    def __init__(self, docs: np.ndarray, scores: np.ndarray) -> None:
         super().__init__(docs)
-        self.data, self.docs, self.scores = data, docs, scores
+        self.docs, self.scores = docs, scores
 
 
 class ArrayQuery(query.Query):
-    """A parsed query, for a searcher whose weighting model is a ZonedBM25F."""
+    """A parsed query, for the top searcher of an index whose weighting model is a ZonedBM25F."""
 
     def __init__(self, parsed: Query) -> None:
         self.parsed = parsed
-        self._parsed_keys: dict[int, np.ndarray] = {}
 
     def matcher(self, searcher: Searcher, context: SearchContext | None = None) -> ArrayMatcher:
-        data, weighting = searcher.reader().codec().data, searcher.weighting
-        matched, scores = self._run(self.parsed, data, weighting)
-        docs = np.flatnonzero(matched & weighting.live[data])
-        return ArrayMatcher(data, docs, scores[docs])
+        reader = searcher.weighting.reader
+        reader.prefetch([phrase for phrase in _phrases(self.parsed) if len(phrase.words) == 1])
+        matched, gains = _run(self.parsed, reader.live, searcher.weighting)
+        docs, scores = np.flatnonzero(matched), np.zeros(len(matched))
+        for gaining, gain in gains:
+            scores[gaining] += gain
+        return ArrayMatcher(docs, scores[docs])
 
-    def _run(self, part: Query, data: SegmentData, weighting: ZonedBM25F) -> tuple[np.ndarray, np.ndarray]:
-        """Whether each document of the segment matches, and its score: zero where it does not."""
-        matched, scores = np.zeros(len(data), bool), np.zeros(len(data))
-        match part:
-            case Phrase():
-                docs, own = weighting.scores(data, part)
-                matched[docs], scores[docs] = True, own
-            case OneOf("key", _):
-                matched = np.isin(data.numbers, self._numbers(part))
-            case OneOf() | Filter() | Dates():
-                matched[_having(data, part)] = True
-            case Not(inner):
-                matched = ~self._run(inner, data, weighting)[0]
-            case Maybe(inner, weight):
-                matched, scores = ~matched, weight * self._run(inner, data, weighting)[1]
-            case And(parts):
-                matched = ~matched
-                for inner in parts:
-                    if matched.any():
-                        found, own = self._run(inner, data, weighting)
-                        matched, scores = matched & found, scores + own
-                scores *= matched
-            case Or(parts):
-                for inner in parts:
-                    found, own = self._run(inner, data, weighting)
-                    matched, scores = matched | found, scores + own
-        return matched, scores
 
-    def _numbers(self, keys: OneOf) -> np.ndarray:
-        """Parsed once for all the segments."""
-        if id(keys) not in self._parsed_keys:
-            self._parsed_keys[id(keys)] = np.fromiter(map(int, keys.values), np.int64)
-        return self._parsed_keys[id(keys)]
+class ArrayCollector(collectors.Collector):
+    """Keeps every match of an ArrayQuery, by its number in the whole index."""
+
+    def run(self) -> None:
+        """Takes all the segments at once, where Whoosh's collectors take one after another."""
+        matcher = self.q.matcher(self.top_searcher, self.context)
+        self.docs, self.scores = matcher.docs, matcher.scores
+        self.finish()
+
+
+def _run(part: Query, among: np.ndarray, weighting: ZonedBM25F) -> tuple[np.ndarray, _Gains]:
+    """Which of the documents that `among` marks match, and what they gain by that."""
+    gains: _Gains = []
+    reader = weighting.reader
+    if not among.any():
+        return among, gains
+    match part:
+        case Phrase():
+            docs, scores = weighting.scores(part, among)
+            return reader.marking(docs), [(docs, scores)]
+        case OneOf("key", keys):
+            return reader.marking(reader.docs_numbered(np.fromiter(map(int, keys), np.int64))) & among, gains
+        case OneOf() | Filter() | Dates():
+            matched = np.zeros_like(among)
+            for data, span in reader.segments:
+                if among[span].any():
+                    matched[span][_having(data, part)] = True
+            return matched & among, gains
+        case Not(inner):
+            return among & ~_run(inner, among, weighting)[0], gains
+        case Maybe(inner, weight):
+            return among, [(docs, weight * gain) for docs, gain in _run(inner, among, weighting)[1]]
+        case And(parts):
+            for inner in parts:
+                among, own = _run(inner, among, weighting)
+                gains += own
+            return among, [(docs, gain * among.take(docs)) for docs, gain in gains]
+        case Or(parts):
+            matched = np.zeros_like(among)
+            for inner in parts:
+                found, own = _run(inner, among, weighting)
+                matched |= found
+                gains += own
+            return matched, gains
+
+
+def _phrases(part: Query) -> Iterator[Phrase]:
+    match part:
+        case Phrase():
+            yield part
+        case Not(inner) | Maybe(inner, _):
+            yield from _phrases(inner)
+        case And(parts) | Or(parts):
+            for inner in parts:
+                yield from _phrases(inner)
 
 
 def _having(data: SegmentData, condition: OneOf | Filter | Dates) -> np.ndarray:
@@ -76,28 +104,10 @@ def _having(data: SegmentData, condition: OneOf | Filter | Dates) -> np.ndarray:
     if isinstance(condition, OneOf) and len(condition.values) <= _LOOKED_UP_SINGLY:
         found = [data.value_postings(data.values.exactly(f"{condition.field}:{v}"))[0] for v in condition.values]
         return np.concatenate([np.zeros(0, np.intp), *found])
-    holds: Callable[[str], bool]
+    ordinals, values = data.values_of(condition.field if isinstance(condition, OneOf) else condition.about)
     if isinstance(condition, OneOf):
-        name, holds = condition.field, set(map(as_term, condition.values)).__contains__
+        holds = list(map(set(map(as_term, condition.values)).__contains__, values))
     else:
-        name, holds = condition.about, condition.holds
-    ordinals, values = data.values_of(name)
+        holds = condition.holds_for_each(values)
     docs, places = data.value_postings(ordinals)
-    return docs[np.fromiter(map(holds, values), bool, len(values))[places]]
-
-
-class ArrayCollector(collectors.Collector):
-    """Keeps every match of an ArrayQuery."""
-
-    def __init__(self) -> None:
-        self.matchers: list[ArrayMatcher] = []
-
-    def collect_matches(self) -> None:
-        self.matchers.append(self.matcher)
-
-    def columns(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The matches' numbers in the store, their scores, and the hashes that order equal scores."""
-        nothing = np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.uint64)
-        parts = ((m.data.numbers[m.docs], m.scores, m.data.order[m.docs]) for m in self.matchers)
-        numbers, scores, order = map(np.concatenate, zip(nothing, *parts, strict=True))
-        return numbers, scores, order
+    return docs[np.array(holds, bool).take(places)]

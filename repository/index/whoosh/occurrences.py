@@ -1,89 +1,76 @@
-"""Finds the places in a segment at which a word or a phrase stands."""
+"""Finds the places in a segment at which a phrase of several words stands.
 
-from collections.abc import Iterator
+Only its rarest word is read from the postings. The others are looked for beside it, among the documents' tokens.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from repository.index.whoosh.batch import NAME, PARTS, TEXT, TITLE
-from repository.index.whoosh.segment_data import Occurrences, SegmentData
+from repository.index.whoosh.arrays import ranges
+from repository.index.whoosh.batch import FIELDS, NAME, TITLE
+from repository.index.whoosh.segment_data import SegmentData
+from repository.index.whoosh.word_terms import WordTerms, word_senses, word_terms
 from repository.queries import Phrase
 
-_WORTH_NARROWING = 0.3  # of the documents: where more have all the words of a phrase, all are searched
 
-_Slot = list[tuple[range, np.ndarray]]
-"""The words that can stand at one place of a phrase: runs of ordinals, each with the documents in which it counts."""
+class Occurrences(NamedTuple):
+    """An item for each place at which a phrase starts."""
 
-
-def occurrences(data: SegmentData, phrase: Phrase) -> dict[int, Occurrences]:
-    """For each field that holds the phrase, the tokens with which it starts."""
-    slots = _slots(data, phrase)
-    found = {field: _in_a_row(data, field, slots) for field in _fields(phrase) if all(slots)}
-    return {field: starts for field, starts in found.items() if starts is not None}
+    docs: np.ndarray
+    fields: np.ndarray
+    flags: np.ndarray
+    """Of its first token."""
 
 
-def holders(data: SegmentData, word: Phrase) -> np.ndarray:
-    """Whether each document holds a single word. This reads no zones or positions."""
-    [slot] = _slots(data, word)
-    return np.any([_holders(data, field, slot) for field in _fields(word)], axis=0)
+def occurrences(data: SegmentData, phrase: Phrase, among: np.ndarray) -> Occurrences | None:
+    """In the documents that `among` marks. None if there are none."""
+    length = len(phrase.words)
+    word_ids, senses = word_senses(data, single_words(phrase))
+    terms = word_terms(data, word_ids, senses)
+    terms = terms.where(terms.fields <= (TITLE if phrase.in_title else NAME))
+    sizes = np.bincount(terms.words, terms.sizes, length)
+    if not sizes.all():
+        return None
 
-
-def _fields(phrase: Phrase) -> tuple[int, ...]:
-    if phrase.in_title:
-        return (TITLE,)
-    return (TITLE, TEXT, NAME, PARTS) if len(phrase.words) == 1 else (TITLE, TEXT, NAME)
-
-
-def _slots(data: SegmentData, phrase: Phrase) -> list[_Slot]:
-    slots = []
-    for position, word in enumerate(phrase.words, 1):
-        if (is_prefix := phrase.prefix and position == len(phrase.words)) or phrase.as_typed:
-            ordinals = data.words.starting(word) if is_prefix else data.words.exactly(word)
-            slots.append([(ordinals, np.ones(len(data), bool))] if ordinals else [])
-        else:
-            forms = data.inflections(word).items()
-            slots.append([(range(ordinal, ordinal + 1), data.written_in(languages)) for ordinal, languages in forms])
-    return slots
-
-
-def _terms(data: SegmentData, field: int, slot: _Slot) -> Iterator[tuple[range, np.ndarray]]:
-    return ((terms, counted) for ordinals, counted in slot if (terms := data.terms(field, ordinals)))
-
-
-def _holders(data: SegmentData, field: int, slot: _Slot) -> np.ndarray:
-    found = np.zeros(len(data), bool)
-    for terms, counted in _terms(data, field, slot):
-        docs = data.docs(terms)
-        found[docs] |= counted[docs]
-    return found
-
-
-def _in_a_row(data: SegmentData, field: int, slots: list[_Slot]) -> Occurrences | None:
-    among = np.ones(len(data), bool)
-    if len(slots) == 1:
-        return _tokens(data, field, slots[0], among, positions=False)
-    for slot in slots:
-        if not (among := among & _holders(data, field, slot)).any():
+    rarest, *others = sizes.argsort().tolist()
+    cells, places = _tokens(terms.where(terms.words == rarest), among)
+    places -= rarest
+    for index in others:
+        if not len(places):
             return None
-    if np.count_nonzero(among) > _WORTH_NARROWING * len(data):
-        among = np.ones(len(data), bool)
-    starts = _tokens(data, field, slots[0], among, positions=True)
-    for distance, slot in enumerate(slots[1:], 1):
-        if starts is None or (following := _tokens(data, field, slot, among, positions=True)) is None:
-            return None
-        is_there = np.zeros(data.token_count + len(data) + len(slots), bool)
-        is_there[_places(data, field, following)] = True
-        is_followed = is_there[distance:][_places(data, field, starts)]
-        starts = starts.where(is_followed) if is_followed.any() else None
-    return starts
+        fits = np.zeros(len(data.stem_hashes), bool)
+        fits[senses[word_ids == index]] = True
+        kept = fits.take(data.tokens((places + index).clip(0, data.token_count - 1))[0]).nonzero()[0]
+        cells, places = cells[kept], places[kept]
+
+    positions = places - data.starts.take(cells)
+    in_one_field = (positions >= 0) & (positions + length <= data.sizes.take(cells))
+    docs, fields = np.divmod(cells[in_one_field], len(FIELDS))
+    return Occurrences(docs, fields, data.tokens(places[in_one_field])[1]) if len(docs) else None
 
 
-def _tokens(data: SegmentData, field: int, slot: _Slot, among: np.ndarray, *, positions: bool) -> Occurrences | None:
-    found = [data.occurrences(terms, among & own, positions=positions) for terms, own in _terms(data, field, slot)]
-    if len(found) < 2:
-        return next(iter(found), None)
-    return Occurrences(*map(np.concatenate, zip(*((own.docs, own.zones, own.positions) for own in found), strict=True)))
+def single_words(phrase: Phrase) -> list[Phrase]:
+    """A phrase for each of its words."""
+    last = len(phrase.words) - 1
+    return [
+        Phrase((word,), phrase.prefix and at == last, as_typed=phrase.as_typed) for at, word in enumerate(phrase.words)
+    ]
 
 
-def _places(data: SegmentData, field: int, tokens: Occurrences) -> np.ndarray:
-    """The tokens' places in the whole segment, with a gap after each document that no phrase spans."""
-    return (data.starts[:, field] + np.arange(len(data)))[tokens.docs] + tokens.positions
+def _tokens(terms: WordTerms, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each occurrence of some terms, its document × FIELDS + its field, and its place in the segment."""
+    data = terms.data
+    docs, counts_here = terms.docs()
+    kept = (counts_here & among.take(docs)).nonzero()[0]
+    if not len(kept):
+        return kept, kept
+    counts = data.read("counts", terms.terms).astype(np.intp)
+    positions = data.read("positions", terms.terms)
+    cells = docs * len(FIELDS) + terms.fields.repeat(terms.sizes)
+    if len(kept) < len(docs):
+        stops = counts.cumsum()[kept]
+        cells, counts = cells[kept], counts[kept]
+        positions = positions.take(ranges(stops - counts, stops))
+    cells = cells.repeat(counts)
+    return cells, data.starts.take(cells) + positions

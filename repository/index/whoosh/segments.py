@@ -24,7 +24,7 @@ if TYPE_CHECKING:  # NumPy and Whoosh take longer to load than an update takes t
 
 FULL = 8_000_000
 """The weight at which a segment is written. It bounds the memory that indexing takes."""
-VERSION = f"arrays 3, analyser {ANALYSER_VERSION}"
+VERSION = f"arrays 4, analyser {ANALYSER_VERSION}"
 """A segment of another version is made again."""
 _MERGED_AT_ONCE = 6
 

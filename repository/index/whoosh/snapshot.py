@@ -10,6 +10,7 @@ from whoosh.searching import Searcher
 
 from repository.index.whoosh.codec import ArrayCodec, ArraySegment, schema
 from repository.index.whoosh.matching import ArrayCollector, ArrayQuery
+from repository.index.whoosh.postings import PostingsReader
 from repository.index.whoosh.segment_data import SegmentData
 from repository.index.whoosh.weighting import ZonedBM25F
 from repository.queries import Phrase, Query
@@ -30,27 +31,28 @@ class IndexSnapshot:
             )
             for (name, data), own in zip(segments.items(), live, strict=True)
         ]
-        self._weighting = ZonedBM25F(list(zip(self.segments, live, strict=True)))
-        self.searcher = Searcher(MultiReader(readers), self._weighting)
+        self._reader = PostingsReader(self.segments, np.concatenate([np.zeros(0, bool), *live]))
+        self.searcher = Searcher(MultiReader(readers), ZonedBM25F(self._reader))
 
-    def search(self, query: Query) -> ArrayCollector:
-        collector = ArrayCollector()
-        self.searcher.search_with_collector(ArrayQuery(query), collector)
-        return collector
+    def search(self, query: Query) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The matches' numbers in the store, their scores, and the hashes that order equal scores."""
+        matches = self._collected(query)
+        parts = ((data.numbers[docs], data.order[docs]) for data, docs in self._reader.by_segment(matches.docs))
+        numbers, order = map(np.concatenate, zip((np.zeros(0, np.int64), np.zeros(0, np.uint64)), *parts, strict=True))
+        return numbers, matches.scores, order
 
     def facet(self, query: Query, field: str) -> dict[str, int]:
         counts: Counter[str] = Counter()
-        for matcher in self.search(query).matchers:
-            if len(matcher.docs):
-                ordinals, values = matcher.data.values_of(field)
-                docs, places = matcher.data.value_postings(ordinals)
-                own = np.bincount(places[np.isin(docs, matcher.docs, kind="table")])
-                found = np.flatnonzero(own)
-                counts.update(dict(zip(map(values.__getitem__, found.tolist()), own[found].tolist(), strict=True)))
+        for data, matches in self._reader.by_segment(self._collected(query).docs):
+            ordinals, values = data.values_of(field)
+            docs, places = data.value_postings(ordinals)
+            own = np.bincount(places[np.isin(docs, matches, kind="table")])
+            found = np.flatnonzero(own)
+            counts.update(dict(zip(map(values.__getitem__, found.tolist()), own[found].tolist(), strict=True)))
         return counts
 
-    def document_frequency(self, word: str, *, as_typed: bool = False) -> int:
-        return self._weighting.document_frequency(Phrase((word,), as_typed=as_typed))
+    def document_frequencies(self, words: Sequence[str], *, as_typed: bool = False) -> list[int]:
+        return self._reader.document_frequencies([Phrase((word,), as_typed=as_typed) for word in words])
 
     def close_words(self, word: str, slips: int) -> set[str]:
         """The words within some slips of one. A slip is seldom in the first letter, so that is tried last."""
@@ -58,14 +60,15 @@ class IndexSnapshot:
 
     def words(self, numbers: Sequence[int], limit: int | None = None) -> dict[int, bytes]:
         """`Entry.words` for each of the documents that is indexed and live, by number."""
-        wanted = np.array(numbers, np.int64)
         found: dict[int, bytes] = {}
-        for data in self.segments:
-            inside = wanted[(wanted >= data.numbers[0]) & (wanted <= data.numbers[-1])]
-            docs = np.flatnonzero(np.isin(data.numbers, inside) & self._weighting.live[data]) if len(inside) else inside
-            if len(docs):
-                found.update(zip(data.numbers[docs].tolist(), data.document_words(docs, limit), strict=True))
+        for data, docs in self._reader.by_segment(self._reader.docs_numbered(np.array(numbers, np.int64))):
+            found.update(zip(data.numbers[docs].tolist(), data.document_words(docs, limit), strict=True))
         return found
+
+    def _collected(self, query: Query) -> ArrayCollector:
+        collector = ArrayCollector()
+        self.searcher.search_with_collector(ArrayQuery(query), collector)
+        return collector
 
     def _words_within(self, word: str, slips: int, prefixes: set[str]) -> set[str]:
         from rapidfuzz import distance, process

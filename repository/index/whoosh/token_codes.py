@@ -1,7 +1,8 @@
 """Keeps the documents' tokens in order, in a form that is small and is read without decompressing.
 
 A token's type is its sense and its flags as one number. Each token is stored as two bytes, the place of its type among
-the segment's commonest. A token of any other type is stored as `_RARE`, and its type follows in a second array.
+the segment's commonest. The types of the other tokens follow in a second array. The code of such a token is `_RARE`
+plus its place among those of its page of tokens, so that any token can be read by itself.
 """
 
 from collections.abc import Mapping
@@ -11,11 +12,11 @@ import numpy as np
 from repository.analysis.analyser import FLAG_BITS
 from repository.index.whoosh.arrays import narrowest
 
-_RARE = 2**16 - 1
+_PAGE = 512
+_RARE = 2**16 - _PAGE
 
 
-def token_arrays(senses: np.ndarray, flags: np.ndarray, lengths: np.ndarray) -> dict[str, np.ndarray]:
-    """`lengths` is each document's number of tokens."""
+def token_arrays(senses: np.ndarray, flags: np.ndarray) -> dict[str, np.ndarray]:
     types = senses.astype(np.min_scalar_type((int(senses.max(initial=0)) + 1) << FLAG_BITS)) << FLAG_BITS | flags
     distinct, counts = np.unique(types, return_counts=True)
     common = distinct[np.argsort(-counts, kind="stable")[:_RARE]]
@@ -28,21 +29,18 @@ def token_arrays(senses: np.ndarray, flags: np.ndarray, lengths: np.ndarray) -> 
     codes = table[(rows * width)[senses] + columns[flags]]
 
     rare = np.flatnonzero(codes == _RARE)
-    rare_starts = narrowest(np.searchsorted(rare, np.cumsum(lengths) - lengths))
-    return {"token_codes": codes, "common_types": common, "rare_types": types[rare], "rare_starts": rare_starts}
+    pages = np.searchsorted(rare, np.arange(0, len(codes), _PAGE))
+    codes[rare] = _RARE + np.arange(len(rare)) - pages[rare // _PAGE]
+    return {"token_codes": codes, "common_types": common, "rare_types": types[rare], "rare_pages": narrowest(pages)}
 
 
-def read_tokens(
-    arrays: Mapping[str, np.ndarray], docs: np.ndarray, starts: np.ndarray, stops: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The senses and flags of each document's tokens from its first, which is at `starts`, up to `stops`."""
-    stored = arrays["token_codes"]
-    codes = np.concatenate([stored[:0], *map(stored.__getitem__, map(slice, starts.tolist(), stops.tolist()))])
+def read_tokens(arrays: Mapping[str, np.ndarray], places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The senses and flags of the tokens at some places in the segment."""
+    codes = arrays["token_codes"].take(places)
     types = arrays["common_types"].take(codes, mode="clip")
-    rare = np.flatnonzero(codes == _RARE)
-    bounds = np.searchsorted(rare, np.append(0, np.cumsum(stops - starts)))
-    shifts = np.repeat(arrays["rare_starts"][docs].astype(np.intp) - bounds[:-1], np.diff(bounds))
-    types[rare] = arrays["rare_types"][np.arange(len(rare)) + shifts]
+    rare = (codes >= _RARE).nonzero()[0]
+    page_starts = arrays["rare_pages"][places[rare] // _PAGE].astype(np.intp)
+    types[rare] = arrays["rare_types"][page_starts + codes[rare] - _RARE]
     return types >> FLAG_BITS, (types & 2**FLAG_BITS - 1).astype(np.uint16)
 
 
