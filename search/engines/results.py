@@ -49,6 +49,6 @@ def result(
 
 
 def without_markup(snippet: str | None) -> str:
-    from selectolax.lexbor import LexborHTMLParser
+    import turbohtml
 
-    return LexborHTMLParser(snippet or "").text()
+    return turbohtml.parse(snippet or "").text

@@ -9,7 +9,7 @@ import subprocess
 from dataclasses import dataclass
 from functools import cache
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+import turbohtml
 
 from repository.analysis.analyser import analysed_words
 from repository.documents import Document
@@ -97,22 +97,22 @@ def _recognise(picture: bytes, page: int, model: str, mode: str) -> _Reading | N
     done = _run(picture, page, "-l", model, "--psm", mode, "-c", "tessedit_create_hocr=1")
     if done.returncode:
         raise UnreadableError(f"Tesseract failed: {done.stderr.decode(errors='replace').strip()[-200:]}")
-    tree = LexborHTMLParser(done.stdout)
-    if tree.css_first(".ocr_page") is None:
+    tree = turbohtml.parse(done.stdout, encoding="utf-8")
+    if tree.select_one(".ocr_page") is None:
         return None
     lines, confidences = [], []
-    for line in tree.css(".ocr_par > span"):
-        words = line.css(".ocrx_word")
+    for line in tree.select(".ocr_par > span"):
+        words = line.select(".ocrx_word")
         own = [_measure(word, "x_wconf") for word in words]
         confidences += own
-        text = _SPACE_IN_CJK.sub("", " ".join(word.text().strip() for word in words))
+        text = _SPACE_IN_CJK.sub("", " ".join(word.text.strip() for word in words))
         if own and statistics.mean(own) >= _NOISE and any(map(str.isalnum, text)):
             lines.append(Line(text, _measure(line, "x_size")))
     return _Reading(lines, statistics.mean(confidences or [0]))
 
 
-def _measure(node: LexborNode, name: str) -> float:
-    found = re.search(rf"{name} ([\d.]+)", node.attrs.sget("title"))
+def _measure(node: turbohtml.Element, name: str) -> float:
+    found = re.search(rf"{name} ([\d.]+)", node.attr("title") or "")
     return float(found[1]) if found else 0
 
 

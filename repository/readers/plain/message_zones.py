@@ -41,6 +41,12 @@ _COPIED_HEADER = re.compile(
     rf"\n(?P<marks>[> \t]*+)(?=[-*BFVD])"
     rf"(?:(?:{_DIVIDER})[ \t]*(?=\n)(?:[> \t\n]*\n{_HEADER}{_NEXT_HEADER}*+)?|{_SENDER}{_NEXT_HEADER}{{2,}}+)"
 )
+_REMOVED_PART = re.compile(
+    r"\n[> \t]*+(?:-{14} next part -{14}|\[\[alternative [\w/ ]{1,40} deleted\]\]"
+    r"|An? [\w -]{1,60} was scrubbed\.\.\.(?:\n[> ]*+(?:Name|Type|Size|Desc|U[Rr][Ll] ?|From|Subject|Date):.*)*+)"
+)
+"""What Mailman and its archives leave in place of an attachment."""
+_REMOVED_PART_WORDS = "was scrubbed...", "- next part -", "[[alternative "
 _OPENING = re.compile(
     r"(?:\s*+(?:(?:From|Date|URL|Source): .{0,200}"
     r"|(?i:hi|hello|hey|dear|good (?:day|morning|afternoon)|hola|hallo|bonjour)\b,?"
@@ -77,6 +83,8 @@ def message_zones(text: str, author: str = "", subject: str = "") -> list[Zone]:
         forwards = header["forward"] or header["apple"] or _FORWARD.search(subject[:40])
         if header.start() and not (forwards or ">" in header["marks"]):
             quoted.append((header.start(), len(lined)))
+    if any(map(text.__contains__, _REMOVED_PART_WORDS)):
+        spans += [found.span() for found in _REMOVED_PART.finditer(lined)]
     spans += _endings(lined, quotes, spans, name_words(author))
     if quotes and "--" in text:
         spans += [found.span() for found in _QUOTED_SIGNATURE.finditer(lined)]

@@ -4,17 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborHTMLParser
+import turbohtml
 
 from repository.documents import Document
 from repository.errors import UnreadableError
+from repository.logins import without_login
 from repository.readers.dates import publication_date
 from repository.readers.page import Link, Page
-from repository.readers.raw import RawDocument
+from repository.readers.raw import RawDocument, as_title
 from repository.readers.web.main_content import split_page
 from repository.readers.web.markup import as_content, as_text, parse, visible_body
 
 _SEPARATOR = r"\s+(?:[-|·•»«/>~\u2013\u2014]|::)\s+|:\s+"
+_REFRESH = 'meta[http-equiv="refresh" i]'
+_REFRESH_TARGET = re.compile(r"""(?i)url\s*=\s*['"]?([^'"]+)""")
+_MAX_REDIRECT_SECONDS, _MAX_REDIRECT_CHARACTERS = 10, 300  # a page that stays longer, or says more, is there to be read
 # Names of meta tags, the most trusted first.
 _DATES = "citation_publication_date citation_date article:published_time datepublished dcterms.issued dc.date.issued "
 _DATES += "dc.date dcterms.date dcterms.created date pubdate"
@@ -34,17 +38,17 @@ def read(raw: RawDocument) -> Iterator[Document]:
 def read_with_links(raw: RawDocument) -> Page:
     tree = _parse(raw)
     links = [
-        Link(node.attrs.sget("href") or node.attrs.sget("src"), "nofollow" in node.attrs.sget("rel").lower())
-        for node in tree.css("a[href],area[href],frame[src],iframe[src]")
+        Link(_attribute(node, "href") or _attribute(node, "src"), "nofollow" in _attribute(node, "rel").lower())
+        for node in tree.select("a[href],area[href],frame[src],iframe[src]")
     ]
-    for node in tree.css('meta[http-equiv="refresh" i]'):
-        if target := re.search(r"(?i)url\s*=\s*['\"]?([^'\"]+)", node.attrs.sget("content")):
-            links.append(Link(target[1]))
+    links += (Link(target) for _, target in _refreshes(tree.select(_REFRESH)))
     base, canonical = (
-        found.attrs.sget("href") if (found := tree.css_first(selector)) else ""
+        _attribute(found, "href") if (found := tree.select_one(selector)) else ""
         for selector in ("base[href]", 'link[rel~="canonical" i][href]')
     )
-    robots = " ".join(node.attrs.sget("content") for node in tree.css('meta[name="robots" i],meta[name="alphacut" i]'))
+    robots = " ".join(
+        _attribute(node, "content") for node in tree.select('meta[name="robots" i],meta[name="alphacut" i]')
+    )
     try:
         document, reason = _document(raw, tree), ""
     except UnreadableError as error:
@@ -52,15 +56,15 @@ def read_with_links(raw: RawDocument) -> Page:
     return Page(document, reason, tuple(links), base, canonical, frozenset(robots.lower().replace(",", " ").split()))
 
 
-def _parse(raw: RawDocument) -> LexborHTMLParser:
+def _parse(raw: RawDocument) -> turbohtml.Document:
     return parse(raw.text(is_html=True), is_xml=raw.id.lower().endswith((".xhtml", ".xht")))
 
 
-def _document(raw: RawDocument, tree: LexborHTMLParser) -> Document:
+def _document(raw: RawDocument, tree: turbohtml.Document) -> Document:
     meta: dict[str, list[str]] = defaultdict(list)
-    for node in tree.css("meta[content]"):
-        name = node.attrs.sget("name") or node.attrs.sget("property") or node.attrs.sget("itemprop")
-        if value := node.attrs.sget("content").strip():
+    for node in tree.select("meta[content]"):
+        name = _attribute(node, "name") or _attribute(node, "property") or _attribute(node, "itemprop")
+        if value := _attribute(node, "content").strip():
             meta[name.lower()].append(value)
 
     def stated(names: str) -> list[str]:
@@ -70,20 +74,44 @@ def _document(raw: RawDocument, tree: LexborHTMLParser) -> Document:
     fields["author"] = [name for name in fields["author"] if "://" not in name]  # some give a profile's address
     fields["keywords"] = re.split("[,;]", ",".join(fields["keywords"]))
     date = next(filter(None, (publication_date(meta[name][0]) for name in _DATES.split() if name in meta)), "")
-    title_tag = tree.css_first("title:not(svg title)")
-    title = stated("citation_title")[0] or (title_tag.text().strip() if title_tag else "") or stated("og:title")[0]
+    title_tag = tree.select_one("title:not(svg title)")
+    title = stated("citation_title")[0] or (title_tag.text.strip() if title_tag else "") or stated("og:title")[0]
 
-    main, boilerplate = split_page(visible_body(tree))
+    refreshes = _refreshes(tree.select(f"{_REFRESH}:not(noscript *)"))
+    redirect = next((target for seconds, target in refreshes if seconds <= _MAX_REDIRECT_SECONDS), "")
+
+    if not (body := visible_body(tree)):
+        raise UnreadableError("no text")
+    main, boilerplate = split_page(body)
+    main_headings = [" ".join(heading.text.split()) for heading in main.select("h1")]
     content = as_content(main).with_boilerplate(as_text(boilerplate))
+    if redirect and 0 < len(content.text) <= _MAX_REDIRECT_CHARACTERS:
+        raise UnreadableError(f"only redirects to {as_title(without_login(redirect))}")
     headings = [
         " ".join(content.text[start:end].split()) for start, end, kind in content.zones[:3] if kind == "heading"
     ]
-    title = _own_title(" ".join(title.split()), headings, stated("og:site_name")[0])
+    title = _own_title(" ".join(title.split()), headings, main_headings, stated("og:site_name")[0])
     return raw.document("html", title, content.text, date, content.html, fields=fields, zones=content.zones)
 
 
-def _own_title(stated: str, headings: list[str], site: str) -> str:
-    """The title less the site's name, where a heading or the page's metadata tells the two apart."""
+def _refreshes(tags: list[turbohtml.Element]) -> Iterator[tuple[float, str]]:
+    """After how many seconds each of some <meta> tags sends a browser on, and where to."""
+    for tag in tags:
+        content = _attribute(tag, "content")
+        if target := _REFRESH_TARGET.search(content):
+            delay = re.match(r"\s*([0-9]+)", content)
+            yield float(delay[1]) if delay else 0, target[1]
+
+
+def _attribute(element: turbohtml.Element, name: str) -> str:
+    return element.attr(name) or ""
+
+
+def _own_title(stated: str, headings: list[str], main_headings: list[str], site: str) -> str:
+    """The title less the site's name, where a heading or the page's metadata tells the two apart.
+
+    `headings` are the page's first, and `main_headings` its <h1> elements.
+    """
     cuts = list(re.finditer(_SEPARATOR, stated[:500]))
     parts = [(stated[: cut.start()], stated[cut.end() :]) for cut in reversed(cuts)]
     for before, after in parts:
@@ -91,8 +119,12 @@ def _own_title(stated: str, headings: list[str], site: str) -> str:
             return after if before == site else before
     if stated in headings:
         return stated
-    for side in (0, 1):
-        for part in parts:
-            if part[side] in headings:
-                return part[side]
+    for before, _ in parts:
+        if before in headings:
+            return before
+    for before, after in parts:
+        if after in headings:
+            # A masthead that names the site comes first, and the page's own heading may say more than its title.
+            following = headings[headings.index(after) + 1 :]
+            return before if any(before in heading for heading in following[:1] if heading in main_headings) else after
     return stated or next(filter(None, headings), "")

@@ -7,15 +7,26 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
-from selectolax.lexbor import LexborNode
+from turbohtml import Element, Node
 
 from repository.readers.web.markup import HEADINGS
-from repository.readers.web.page_measures import MAIN, NOTICE, PASSAGE, is_notice, link_share, prose_size, text_size
+from repository.readers.web.page_measures import (
+    MAIN,
+    NOTICE,
+    PASSAGE,
+    has_text,
+    held,
+    holds,
+    is_notice,
+    link_share,
+    prose_size,
+    text_size,
+)
 from repository.readers.web.page_surroundings import surroundings
 
 _DECLARED_BOILERPLATE = (
-    "nav,button,dialog,noscript,footer,rt,[role=navigation],[role=search],[role=contentinfo],[role=banner],"
-    "[role=menubar],[role=dialog],[role=alertdialog]"
+    "nav,button,dialog,noscript,footer,rt,[role]:is([role=navigation],[role=search],[role=contentinfo],[role=banner],"
+    "[role=menubar],[role=dialog],[role=alertdialog])"
 )
 _USUALLY_BOILERPLATE = ":is(header,aside,[role=complementary]):not(article *,section *,main *),form,figcaption,label"
 _NAMED = ":is(div,ul,ol,p,table,td,section,aside):is([class],[id]),span[class*=byline],span[class*=credit]"
@@ -36,55 +47,45 @@ _MIN_MAIN_SHARE = 0.2  # of the page's prose, in a <main> that is believed
 _MIN_KEPT_SHARE = 0.25  # of the prose, left by the elements that are named as boilerplate
 
 
-def split_page(body: LexborNode) -> tuple[str, str]:
-    """The markup of the main content, and that of the boilerplate. The tree is used up."""
-    _remove(node for node in body.css('a[href^="#"]') if node.text(strip=True) in _PERMALINKS)
+def split_page(body: Element) -> tuple[Element, list[Node]]:
+    """Takes the tree apart, into the element that has the main content and the pieces of boilerplate."""
+    _remove(node for node in body.select('a[href^="#"]') if node.text.strip() in _PERMALINKS)
     whole = cache(lambda: prose_size(body))  # it is slow to count, and seldom needed
-    boilerplate = _remove(node for node in body.css(_DECLARED_BOILERPLATE) if not _holds_content(node, whole))
+    boilerplate = _remove(node for node in body.select(_DECLARED_BOILERPLATE) if not _holds_content(node, whole))
     root = _declared_content(body)
-    boilerplate += _remove(_likely_boilerplate(root, root.css(_USUALLY_BOILERPLATE)))
-    boilerplate += _remove(_likely_boilerplate(root, [node for node in root.css(_NAMED) if _is_named(node)]))
+    boilerplate += _remove(_likely_boilerplate(root, root.select(_USUALLY_BOILERPLATE)))
+    boilerplate += _remove(_likely_boilerplate(root, [node for node in root.select(_NAMED) if _is_named(node)]))
     boilerplate += _remove(surroundings(root))
-    content = root.inner_html or ""
-    if root.mem_id != body.mem_id:
-        root.decompose(recursive=False)
-        boilerplate.append(body.inner_html or "")
-    return content, "<br>".join(boilerplate)
+    return (root, boilerplate) if root == body else (root.extract(), [*boilerplate, body])
 
 
-def _remove(nodes: Iterable[LexborNode]) -> list[str]:
-    """Takes nodes out of the tree and returns their markup."""
-    removed = []
-    for node in reversed(list(nodes)):  # an element's descendants go before it, so that none is returned twice
-        if node.tag != "body":
-            removed.append(node.html or "")
-            node.decompose(recursive=False)
-    return removed[::-1]
+def _remove(nodes: Iterable[Node]) -> list[Node]:
+    """Takes nodes out of the tree, and out of each other."""
+    return [node.extract() for node in reversed(list(nodes))][::-1]
 
 
-def _holds_content(node: LexborNode, whole: Callable[[], int]) -> bool:
+def _holds_content(node: Element, whole: Callable[[], int]) -> bool:
     """A menu or banner that was never closed wraps the content, and some forums serve theirs in <noscript>."""
     if node.tag == "noscript":
         return text_size(node) > PASSAGE
-    if node.css_first(f"{MAIN},article h1") is not None:
+    if holds(node, f"{MAIN},article h1"):
         return True
-    return node.css_first("article,h1 ~ p") is not None and prose_size(node) > whole() / 2
+    return holds(node, "article,h1 ~ p") and prose_size(node) > whole() / 2
 
 
-def _declared_content(body: LexborNode) -> LexborNode:
+def _declared_content(body: Element) -> Element:
     """The smallest element around all the <main> elements, unless the page's prose lies outside it."""
-    size = cache(text_size)
-    if not (mains := [node for node in body.css(MAIN) if size(node)]):
+    if not (mains := list(filter(has_text, held(body, MAIN)))):
         return body
     root = mains[0]
-    while root.parent and sum(size(node) > 0 for node in root.css(MAIN)) < len(mains):
+    while isinstance(root.parent, Element) and sum(map(has_text, held(root, MAIN))) < len(mains):
         root = root.parent
-    return root if any(measure(root) > _MIN_MAIN_SHARE * measure(body) for measure in (size, prose_size)) else body
+    return root if any(measure(root) > _MIN_MAIN_SHARE * measure(body) for measure in (text_size, prose_size)) else body
 
 
-def _is_named(node: LexborNode) -> bool:
+def _is_named(node: Element) -> bool:
     """Whether an element's class or id is one that sites give to their boilerplate."""
-    by_class, by_id = _links_needed(node.attrs.sget("class")), _links_needed(node.id or "")
+    by_class, by_id = _links_needed(node.attr("class") or ""), _links_needed(node.attr("id") or "")
     if by_id is not None and not _is_section(node):
         by_class = by_id if by_class is None else min(by_id, by_class)
     return by_class is not None and (not by_class or link_share(node) >= by_class)
@@ -97,32 +98,32 @@ def _links_needed(names: str) -> float | None:
     return 0 if _BOILERPLATE_NAME.search(words) else 0.5 if _BOILERPLATE_NAME_IF_LINKS.search(words) else None
 
 
-def _is_section(node: LexborNode) -> bool:
+def _is_section(node: Element) -> bool:
     """Generators make a section's id from its heading or label, which may well be about menus or cookies."""
     if link_share(node) >= 0.5:
         return False
-    words, heading = set(_WORD.findall((node.id or "").lower())), node.css_first(HEADINGS)
+    words, heading = set(_WORD.findall((node.attr("id") or "").lower())), node.select_one(HEADINGS)
     if len(words) > 2 and prose_size(node) > NOTICE:
         return True
-    is_declared = "sect" in f"{node.tag} {node.attrs.sget('class')}"
-    return heading is not None and (is_declared or words <= set(_WORD.findall(heading.text().lower())))
+    is_declared = "sect" in f"{node.tag} {node.attr('class')}"
+    return heading is not None and (is_declared or words <= set(_WORD.findall(heading.text.lower())))
 
 
-def _likely_boilerplate(root: LexborNode, marked: list[LexborNode]) -> list[LexborNode]:
+def _likely_boilerplate(root: Element, marked: list[Element]) -> list[Element]:
     """Of the elements that are marked as boilerplate, those that do not hold the content or its heading."""
     whole = prose_size(root) if marked else 0
     found, taken = [], 0
-    covered: set[int] = set()
+    covered: set[Element] = set()
     for node in marked:
-        if node.mem_id in covered or node.mem_id == root.mem_id or (prose := prose_size(node)) >= whole > 0:
+        if node in covered or (prose := prose_size(node)) >= whole > 0:
             continue
-        if node.css_first("h1,pre") is not None and link_share(node) < 0.5:
+        if holds(node, "h1,pre") and link_share(node) < 0.5:
             continue
         # Readers' comments may be far longer than the article.
-        is_comments = "comment" in f"{node.id} {node.attrs.sget('class')}".lower() and whole - prose > PASSAGE
+        is_comments = "comment" in f"{node.attr('id')} {node.attr('class')}".lower() and whole - prose > PASSAGE
         if prose < whole / 2 or is_comments or is_notice(node) or link_share(node) > 0.5:
             found.append(node)
-            covered.update(inner.mem_id for inner in node.css(f"{_NAMED},{_USUALLY_BOILERPLATE}"))
+            covered.update(node.select(f"{_NAMED},{_USUALLY_BOILERPLATE}"))
             taken += 0 if is_comments and prose >= whole / 2 else prose
     if whole - taken < _MIN_KEPT_SHARE * whole and taken > PASSAGE:  # a forum's posts, or a gallery's captions
         return [node for node in found if link_share(node) > 0.5]

@@ -1,35 +1,30 @@
-"""Parses HTML and XHTML within limits, and turns markup into lines of text with their headings marked."""
+"""Parses HTML and XHTML within limits, and turns its elements into lines of text with their headings marked."""
 
 import re
-from dataclasses import dataclass
-from html import escape, unescape
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from html import escape
 from html.entities import name2codepoint
 from itertools import accumulate
 from xml.etree import ElementTree
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+import turbohtml
+from turbohtml import Element, Node, Text
 
 from repository.documents import Zone
 from repository.errors import UnreadableError
 
 MAX_ELEMENTS = 2_000_000
-MAX_DEPTH = 5000
-"""The parser's time grows with the square of the depth."""
 HEADINGS = "h1,h2,h3,h4,h5,h6"
 
 _UNSEEN = "script,style,template,svg,iframe,noembed,noframes,select,textarea,rp"
-_NESTING = "div|ul|ol|dl|table|blockquote|pre|figure|section|article|main|nav|header|footer|aside|address|details|"
-_NESTING += "fieldset|center"
-_NESTING_TAG = re.compile(rf"<(/?)(?:{_NESTING})[\s>]", re.IGNORECASE)
-_BLOCK_TAG = re.compile(
-    rf"</?(?:p|li|dt|dd|td|th|br|h[r1-6]|caption|figcaption|summary|legend|button|{_NESTING})\b[^>]*>"
-)
-_TAG = re.compile(r"<[^>]*>")
+_STYLING = "span,a,font,img"
+_BLOCKS = f"p,li,div,br,dt,dd,dl,pre,{HEADINGS},section,article,main,nav,header,footer,aside,address,figure,figcaption"
+_SPECIAL_BLOCKS = "td,ul,th,ol,table,hr,blockquote,caption,details,summary,fieldset,legend,center,button,title"
+"""The renderer would number or indent these, set them in columns, leave them out, or run them into the next word."""
+_LAYOUT = turbohtml.PlainText(layout="strict", bullet="")
+_HEADING_LABELS = {tag: ["heading"] for tag in HEADINGS.split(",")}
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_STYLING = re.compile(r"</?(?:span|a|font|img)(?: [^>]*)?>")
-_PREFORMATTED = re.compile(r"<pre\b.*?(?:</pre>|\Z)", re.DOTALL)
-_HEADING = re.compile(r"(<h[1-6]\b.*?(?:</h[1-6]>|\Z))", re.DOTALL)
-_LINE_END = "\x01"  # a line feed in markup is only a space
 
 _XHTML = "http://www.w3.org/1999/xhtml"
 _EMPTY_TAG = re.compile(r"<(?!br\b)([\w:-]++)([^<>]*)/>")
@@ -62,17 +57,13 @@ def joined(parts: list[Content], separator: str = "\n") -> Content:
     return Content(separator.join(part.text for part in parts), tuple(zones), "".join(part.html for part in parts))
 
 
-def parse(markup: str, is_xml: bool = False) -> LexborHTMLParser:
+def parse(markup: str, is_xml: bool = False) -> turbohtml.Document:
     """Raises UnreadableError for markup that would take too much time or memory."""
-    elements = markup.count("<") - markup.count("</")
-    check_element_count(elements)
+    if len(markup) > MAX_ELEMENTS:
+        check_element_count(markup.count("<") - markup.count("</"))
     if is_xml or markup.startswith("<?xml") or _XHTML in markup[:1000]:
         markup = _xhtml_as_html(markup)
-    if elements > 2 * MAX_DEPTH:
-        depths = accumulate(-1 if closes else 1 for closes in _NESTING_TAG.findall(markup))
-        if max(depths, default=0) > MAX_DEPTH:
-            raise UnreadableError(f"nested more than {MAX_DEPTH:,} elements deep")
-    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+    return turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
 
 
 def check_element_count(elements: int) -> None:
@@ -80,46 +71,69 @@ def check_element_count(elements: int) -> None:
         raise UnreadableError(f"over the size limit of {MAX_ELEMENTS:,} elements")
 
 
-def visible_body(tree: LexborHTMLParser) -> LexborNode:
-    """The body, less what a browser does not show as text."""
-    if tree.body is None:
-        raise UnreadableError("no text")
-    for node in tree.body.css(_UNSEEN):
-        node.decompose(recursive=False)
-    return tree.body
+def visible_body(tree: turbohtml.Document) -> Element | None:
+    """The body, less what a browser does not show as text. A page of frames has none."""
+    body = tree.select_one("body")
+    return body and body.remove(_UNSEEN)
 
 
 def read_markup(markup: str, is_xml: bool = False) -> Content:
     """All that some markup shows, for formats that have no menus. Ruby readings follow the text."""
-    tree = parse(markup, is_xml)
-    if tree.body is None:
+    if not (body := visible_body(parse(markup, is_xml))):
         return Content()
-    body = visible_body(tree)
-    readings = " ".join(node.text() for node in body.css("rt"))
-    body.strip_tags(["rt"])
-    return as_content(body.inner_html or "").with_boilerplate(readings.strip())
+    readings = " ".join(node.extract().text for node in body.select("rt"))
+    return as_content(body).with_boilerplate(readings.strip())
 
 
-def as_content(html: str) -> Content:
-    """The content of markup that the parser wrote, so that its tags are regular."""
-    html = _STYLING.sub("", _COMMENT.sub("", html)).strip()
-    parts = []
-    for position, piece in enumerate(_HEADING.split(html)):
-        if text := _lines(piece):
-            parts.append(Content(text, (Zone(0, len(text), "heading"),) if position % 2 else ()))
-    whole = joined(parts)
-    return Content(whole.text, whole.zones, html)
+def as_content(element: Element) -> Content:
+    """The text, headings and markup inside an element, which is used up."""
+    html = _COMMENT.sub("", element.strip_tags(_STYLING).inner_html).strip()
+    text, headings = _with_plain_blocks(element).to_annotated_text(_HEADING_LABELS, _LAYOUT)
+    pieces: list[tuple[str, bool]] = []
+    reached = 0
+    for start, end, _ in sorted(headings):
+        if end > reached:
+            pieces += (text[reached:start], False), (text[max(start, reached) : end], True)
+            reached = end
+    parts = [
+        Content(lines, (Zone(0, len(lines), "heading"),) if is_heading else ())
+        for piece, is_heading in (*pieces, (text[reached:], False))
+        if (lines := _lines(piece))
+    ]
+    return replace(joined(parts), html=html)
 
 
-def as_text(html: str) -> str:
-    """Only the text of markup that the parser wrote."""
-    return _lines(_COMMENT.sub("", html))
+def as_text(nodes: Iterable[Node]) -> str:
+    """Only the text of some nodes, each on its own lines. They are used up."""
+    texts = (_with_plain_blocks(n).to_text(_LAYOUT) if isinstance(n, Element) else _one_line(n.text) for n in nodes)
+    return _lines("\n".join(texts))
 
 
-def _lines(html: str) -> str:
-    html = _PREFORMATTED.sub(lambda found: found[0].replace("\n", _LINE_END), html)
-    text = unescape(_TAG.sub("", _BLOCK_TAG.sub(_LINE_END, html))).replace("\xad", "")
-    return "\n".join(filter(None, map(str.strip, " ".join(text.split()).split(_LINE_END))))
+def _with_plain_blocks(element: Element) -> Element:
+    """Leaves only text, and blocks that the renderer simply puts on lines of their own.
+
+    It does not end the line after a block inside an inline element, nor at any element inside a <pre>.
+    """
+    if element.tag != "pre":
+        element.tag = "div"
+    for block in element.select(_SPECIAL_BLOCKS):
+        block.tag = "div"
+    element.strip_tags(f":not({_BLOCKS})")
+    for listing in [element] if element.tag == "pre" else element.select("pre:not(pre *)"):
+        for block in listing.select("*"):
+            block.insert_before(Text("\n"))
+            block.insert_after(Text("\n"))
+    return element
+
+
+def _lines(text: str) -> str:
+    """Without blank lines and soft hyphens, and with single spaces between the words."""
+    lines = filter(None, map(str.strip, text.replace("\xad", "").split("\n")))
+    return "\n".join([line if "  " not in line and line.isprintable() else _one_line(line) for line in lines])
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _xhtml_as_html(markup: str) -> str:

@@ -1,8 +1,9 @@
 """Measures the text of a page's element: how much there is, and how much of it is links."""
 
 import re
+from collections.abc import Iterable
 
-from selectolax.lexbor import LexborNode
+from turbohtml import Element, Node, Text
 
 from repository.readers.web.markup import HEADINGS
 
@@ -12,19 +13,44 @@ PASSAGE = 500  # characters of prose that are more than a notice
 _COPYRIGHT = re.compile(r"(?i)©|\(c\) *\d{4}|copyright +\d{4}|all rights reserved")
 
 
-def text_size(node: LexborNode) -> int:
-    return len(node.text(strip=True))
+def holds(node: Node, selector: str) -> bool:
+    """Whether a node matches the selector, or has a descendant that does."""
+    return isinstance(node, Element) and (node.matches(selector) or node.select_one(selector) is not None)
 
 
-def prose_size(node: LexborNode) -> int:
+def held(node: Node, selector: str) -> list[Element]:
+    """The node and its descendants, as far as they match the selector."""
+    if not isinstance(node, Element):
+        return []
+    return [node, *node.select(selector)] if node.matches(selector) else node.select(selector)
+
+
+def has_text(node: Node) -> bool:
+    return any(_strings(node))
+
+
+def text_size(node: Node) -> int:
+    return sum(map(len, _strings(node)))
+
+
+def link_size(node: Node) -> int:
+    """The number of characters in links."""
+    return sum(map(text_size, held(node, "a[href]")))
+
+
+def prose_size(node: Node) -> int:
     """The number of characters outside links."""
-    return text_size(node) - sum(map(text_size, node.css("a[href]")))
+    return text_size(node) - link_size(node)
 
 
-def link_share(node: LexborNode) -> float:
-    links = node.css("a[href]")
-    return sum(map(text_size, links)) / max(text_size(node), 1) if links else 0.0
+def link_share(node: Node) -> float:
+    links = link_size(node)
+    return links / text_size(node) if links else 0.0
 
 
-def is_notice(node: LexborNode) -> bool:
-    return text_size(node) < NOTICE and bool(_COPYRIGHT.search(node.text())) and node.css_first(HEADINGS) is None
+def is_notice(node: Node) -> bool:
+    return text_size(node) < NOTICE and bool(_COPYRIGHT.search(node.text)) and not holds(node, HEADINGS)
+
+
+def _strings(node: Node) -> Iterable[str]:
+    return [node.data.strip()] if isinstance(node, Text) else node.stripped_strings

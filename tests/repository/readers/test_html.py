@@ -6,7 +6,7 @@ from repository.errors import UnreadableError
 from repository.readers.formats import read_page
 from repository.readers.page import Link
 from repository.readers.preview import as_markdown
-from repository.readers.web.markup import MAX_DEPTH, MAX_ELEMENTS
+from repository.readers.web.markup import MAX_ELEMENTS, read_markup
 from tests.repository.readers.samples import marked
 
 LINKS = '<a href="/">Home</a> | <a href="/billing">Billing</a> | <a href="/help">Help</a>'
@@ -80,12 +80,21 @@ def test_blocks_end_lines_and_inline_elements_do_not():
     assert page(markup).document.text.split("\n") == ["A", "bc d", *"efghijk"]
 
 
+@pytest.mark.parametrize("outer", ["div", "b", "a", "x-card", "form", "pre", "ul", "ol", "object", "h2", "blockquote"])
+def test_a_block_has_its_own_lines_inside_any_element(outer):
+    for block in "p", "li", "ul", "ol", "center", "fieldset", "pre", "summary", "dd":
+        markup = f"<{outer}>a<{block}>b<br>c</{block}>d</{outer}>"
+        assert read_markup(markup).text == page(f"<nav>{markup}</nav>").document.text.strip() == "a\nb\nc\nd"
+
+
 @pytest.mark.parametrize(
     ("head", "heading", "title"),
     [
         ("<title>os — Interfaces — Docs 3</title>", "os — Interfaces", "os — Interfaces"),
         ("<title>Acme | Ferns</title>", "Ferns", "Ferns"),
         ('<title>Ferns - Acme</title><meta property="og:site_name" content="Acme">', "Acme", "Ferns"),
+        ("<title>ferns.py — Acme 3</title>", "Acme 3</h1><h1>Source of ferns.py", "ferns.py"),
+        ("<title>Acme | Ferns</title>", "Ferns</h1><h2>About Acme", "Ferns"),
         ("<title>Ferns - a guide</title>", "Welcome", "Ferns - a guide"),
         ("", "Ferns", "Ferns"),
         ("", "", "a"),
@@ -147,16 +156,30 @@ def test_meta_tags_become_fields():
     assert document.date == "2019-03-02"
 
 
-@pytest.mark.parametrize(
-    ("markup", "reason"),
-    [("<div>" * 20 * MAX_DEPTH, "nested"), ("<p>" * (MAX_ELEMENTS + 1), "size limit")],
-    ids=["deep", "many"],
-)
-def test_markup_past_the_limits_is_refused(markup, reason):
-    with pytest.raises(UnreadableError, match=reason):
-        page(markup)
+def test_too_many_elements_are_refused():
+    with pytest.raises(UnreadableError, match="size limit"):
+        page("<p>" * (MAX_ELEMENTS + 1))
+
+
+@pytest.mark.parametrize("opening", ["<div>", "<font>", "<ul><li>", "<table><td>", "<pre>"])
+def test_a_page_of_any_depth_is_read(opening):
+    assert page(opening * 20_000 + "<p>one<br>two<p>three").document.text == "one\ntwo\nthree"
 
 
 def test_a_preview_does_not_spell_out_huge_spans():
     assert len(as_markdown(page("<table>" + "<tr><td colspan=1000>x" * 50).document)) < 1000
     assert as_markdown(page("<table><tr>" + "<td colspan=19>x" * 50).document) is None
+
+
+def test_a_page_that_only_redirects_is_no_document_but_leads_on():
+    found = page('<meta http-equiv="Refresh" content="0; url=b.html#x"><p>The node is at <a href="b.html#x">B</a>.')
+    assert (found.document, found.reason, found.links[-1]) == (None, "only redirects to b.html#x", Link("b.html#x"))
+
+
+@pytest.mark.parametrize(("refresh", "words"), [("0; url=b.html", 200), ("300", 2), ("600; url=b.html", 2)])
+def test_a_page_that_is_meant_to_be_read_may_refresh(refresh, words):
+    assert page(f'<meta http-equiv="refresh" content="{refresh}"><p>{"fern " * words}').document
+
+
+def test_a_refresh_for_browsers_without_scripts_is_no_redirect():
+    assert page('<noscript><meta http-equiv="refresh" content="0; url=b.html"></noscript><p>fern').document

@@ -162,3 +162,17 @@ def test_zones_lie_within_any_text(read, name):
 def test_the_tags_of_an_xml_file_are_boilerplate(read):
     (document,) = read("a.xml", '<?xml version="1.0"?><note kind="a">Ferns like shade</note>')
     assert [document.text[start:end] for start, end, _ in document.zones] == [document.text[:36], "</note>"]
+
+
+@pytest.mark.parametrize("said", ["", "Ferns need shade"])
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "\t[[alternative HTML version deleted]]",
+        "An HTML attachment was scrubbed...\nURL: <https://example.org/a.html>",
+        "An embedded and charset-unspecified text was scrubbed...\nName: not available\nUrl : https://example.org/a",
+        "-------------- next part --------------\nA non-text attachment was scrubbed...\nName: a.png\nSize: 7 bytes",
+    ],
+)
+def test_what_an_archive_leaves_for_an_attachment_is_boilerplate(read, said, notice):
+    assert of(mail(read, f"{said}\n\n{notice}\n")) == said
