@@ -58,6 +58,12 @@ def test_random_queries_agree_with_brute_force_and_a_limit_only_cuts_the_list(co
         assert (best.keys, best.total) == (whole.keys[:10], len(expected)), query
 
 
+def test_a_writer_reads_back_the_documents_of_one_item(collection):
+    put([Document("a", "", "moss"), Document("b", "", "fern")])
+    with catalog.writing("default", SILENT) as writer:
+        assert [[each.text for each in writer.store.documents_at(at)] for at in "bc"] == [["fern"], []]
+
+
 def test_facets_count_the_values_of_the_matches(collection):
     chance = random.Random(9)
     documents = [oracle.random_document(chance, f"d{number}") for number in range(60)]
