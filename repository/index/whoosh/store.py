@@ -67,7 +67,7 @@ class LocalStore:
                 yield from (document for number, document in batch.items() if number not in copies)
 
     def documents_at(self, location: str) -> list[Document]:
-        numbers = self._database.rows(f"SELECT number FROM documents WHERE item = {TEXT}", location)
+        numbers = self._database.rows(f"SELECT number FROM documents WHERE {_IN_ITEM}", location)
         return list(rows.documents(self._database, [number for (number,) in numbers]).values())
 
     def count(self) -> int:

@@ -148,7 +148,7 @@ def test_attached_text_is_read_and_the_rest_is_reported(read):
             "Content-Type: application/pgp-signature\n\nxx",
         ),
     )
-    assert (message.text, sheet.text) == ("Moss walk, north", "lichen,4")
+    assert (message.text, sheet.text) == ("Moss walk, north", "lichen\t4")
     assert (picture.location, picture.kind) == (f"{message.id}/attachment.png", "picture")
 
 
