@@ -34,7 +34,7 @@ def write_posts(data: Path, path: Path, times: int) -> int:
     """The posts as JSONL, each with a made-up date and author. A few people write most. Returns their number."""
     chance, first_day = random.Random(0), date(1990, 1, 1)
     names = ["".join(chance.choices("abcdefghiklmnoprstuvw", k=6)).title() for _ in range(_PEOPLE)]
-    people = [f"{name} {chance.choice(names[:99] + ['Smith'])} <{name.lower()}@example.org>" for name in names]
+    people = [f"{name} {chance.choice([*names[:99], 'Smith'])} <{name.lower()}@example.org>" for name in names]
     count = 0
     with path.open("w", encoding="utf-8") as file:
         for post in posts(data, times):

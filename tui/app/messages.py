@@ -50,6 +50,8 @@ class Fetch:
     crumb: str = ""
     select: str = ""
     """The key of a document to select."""
+    keeps_order: bool = True
+    """Whether a list that is sorted by date stays so."""
 
 
 @dataclass(frozen=True)

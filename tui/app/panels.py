@@ -18,6 +18,7 @@ from tui.app.panes.timeline import TimelinePane
 from tui.app.panes.tree import GroupTree, tree_rows
 from tui.app.state.display import READING
 from tui.app.state.state import State
+from tui.app.state.view import View
 
 _WIDE = 150, 36  # the least columns and rows for three columns of panes
 _MIN_MEDIUM_ROWS = 34
@@ -26,6 +27,7 @@ _BAR_ROWS = 3
 _FRAME_ROWS = 2
 _ALPHA_ROWS = 5
 _MIN_MAP_ROWS = 12
+_SPARE_TREE_ROWS = 2
 _LIST_SHARE = 0.44  # of the height, where the list stands above the preview
 
 
@@ -42,6 +44,8 @@ class Panels(Container):
         self.facets, self.timeline = FacetList(state, post), TimelinePane(state, post)
         self.showing: list[Pane] = []
         self._arrangement: tuple[set[str], str] = set(), ""
+        self._tree_rows = 0
+        self._sized_for: View | None = None
         self._slots: dict[str, tuple[Pane, ...]] = {
             "groups": (self.alpha, self.groups),
             "documents": (self.documents, self.summary),
@@ -85,11 +89,8 @@ class Panels(Container):
                 self.get_child_by_id(name).display = any(pane in showing for pane in panes)
                 for pane in panes:
                     pane.display = pane in showing
-        # While the user types, the last groups stay until the next are made: blanking them at each key would flicker.
-        state = self.state
-        waits = state.display.in_query and "group" in state.jobs.running and not state.view.exploration.groups
         for pane in showing:
-            if waits and pane in (self.alpha, self.sphere):
+            if self._awaits_groups and pane in (self.alpha, self.sphere):
                 continue
             with self.state.jobs.guarded():
                 pane.update()
@@ -97,11 +98,26 @@ class Panels(Container):
     def on_resize(self) -> None:
         self.update()
 
+    @property
+    def _awaits_groups(self) -> bool:
+        """While the user types, the last groups stay until the next are made: blanking them would flicker."""
+        state = self.state
+        return state.display.in_query and "group" in state.jobs.running and not state.view.exploration.groups
+
+    def _rows_for_tree(self) -> int:
+        """For one view it only grows, and by some rows at once, so that the panes keep still while α moves."""
+        needed = len(tree_rows(self.state, self.app.size.width))
+        if self.state.view is self._sized_for:
+            self._tree_rows = self._tree_rows if needed <= self._tree_rows else needed + _SPARE_TREE_ROWS
+        elif not self._awaits_groups:
+            self._sized_for, self._tree_rows = self.state.view, needed
+        return self._tree_rows
+
     def _measure(self) -> tuple[str, str]:
         """The size class and the grid's rows. The tree gets the rows that it needs before the map does."""
         width, height = self.app.size
         room = height - _BAR_ROWS
-        tree = len(tree_rows(self.state, width)) + _FRAME_ROWS + _ALPHA_ROWS * (self.alpha in self.available)
+        tree = self._rows_for_tree() + _FRAME_ROWS + _ALPHA_ROWS * (self.alpha in self.available)
         if width >= _WIDE[0] and height >= _WIDE[1]:
             return "wide", f"{min(max(tree, room // 2), room - _MIN_MAP_ROWS)} 1fr"
         listed = int(_LIST_SHARE * room)

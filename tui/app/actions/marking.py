@@ -27,7 +27,7 @@ _MAX_SUGGESTED_TAGS = 12
 def tag(state: State) -> Message:
     documents, described = _selection(state)
     used = Counter(name for mark in state.marks.values() for name in mark.tags)
-    advice = "Part tags with commas. -name takes a tag away. Search for one with tag:name."
+    advice = "Separate tags with commas. -name takes a tag away. Search for one with tag:name."
     if used:
         advice += f" In use: {', '.join(name for name, _ in used.most_common(_MAX_SUGGESTED_TAGS))}."
 

@@ -49,7 +49,7 @@ def more_like_this(state: State, select: str = "") -> Message:
     view, entry = state.reading, state.entry
     assert entry is not None
     request = Request(view.request.target, filter_text("like", entry.uid or entry.id), MAX_ALIKE)
-    return Fetch(request, len(state.trail), f"like {view.title(view.document or 0)}", select)
+    return Fetch(request, len(state.trail), f"like {view.title(view.document or 0)}", select, keeps_order=False)
 
 
 def copy_location(state: State) -> Message:

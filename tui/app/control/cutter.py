@@ -1,6 +1,7 @@
 """Changes the view of the documents at hand: the selection, α, which groups are open, and the user's corrections."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from repository.progress import Progress
 from search.corrections import Correction, corrected
@@ -14,9 +15,29 @@ _LOOK_AHEAD_PAUSE = 0.12  # seconds
 _CHANGES = {"rename": "the new name", "merge": "the merge", "move": "the move"}
 
 
+class _Recipe(NamedTuple):
+    """All that a cut depends on, as it was at one moment."""
+
+    view: View
+    alpha: float | None
+    opened: frozenset[str]
+    corrections: tuple[Correction, ...]
+
+    @classmethod
+    def of(cls, view: View, alpha: float | None) -> "_Recipe":
+        return cls(view, alpha, frozenset(view.opened), view.corrections)
+
+    def cut(self, progress: Progress) -> Cut:
+        exploration = self.view.exploration
+        moved = exploration if self.alpha is None or self.alpha == exploration.alpha else exploration.at(self.alpha)
+        return cut_of(corrected(moved, self.corrections), self.opened, progress)
+
+
 class Cutter:
     def __init__(self, state: State, changed: Callable[[], None]) -> None:
         self._state, self._changed = state, changed
+        self._ahead: dict[_Recipe, Cut] = {}
+        """The cuts next to the one that shows, as far as they are made."""
 
     def handle(self, message: messages.Grouping) -> None:
         state, view = self._state, self._state.view
@@ -47,15 +68,18 @@ class Cutter:
                 self._correct(view, correction)
 
     def look_ahead(self) -> None:
-        """Names the groups of the nearest cuts while the user reads, so that moving α has only to draw."""
-        exploration = self._state.view.exploration
-        steps, here = exploration.steps, step_at(exploration, exploration.alpha)
+        """Makes the nearest cuts while the user reads, so that moving α has only to draw."""
+        view = self._state.view
+        steps, here = view.exploration.steps, step_at(view.exploration, view.exploration.alpha)
+        near = [step for step in (here + 1, here - 1, here + 2, here - 2, here) if 0 <= step < len(steps)]
+        recipes = [_Recipe.of(view, steps[step][0]) for step in near]
+        ahead = self._ahead = {recipe: self._ahead[recipe] for recipe in recipes if recipe in self._ahead}
 
         def work(progress: Progress) -> None:
-            for step in (here + 1, here - 1, here + 2, here - 2):
+            for recipe in recipes:
                 progress.step("", 0, None)
-                if 0 <= step < len(steps):
-                    exploration.at(steps[step][0])
+                if recipe not in ahead:
+                    ahead[recipe] = recipe.cut(progress)
 
         self._state.jobs.start("ahead", work, delay=_LOOK_AHEAD_PAUSE)
 
@@ -92,17 +116,19 @@ class Cutter:
         self._recut(view)
 
     def _recut(self, view: View, then: Callable[[], None] = lambda: None) -> None:
-        exploration, alpha, opened, corrections = view.exploration, view.alpha, set(view.opened), view.corrections
-
-        def work(progress: Progress) -> Cut:
-            moved = exploration if alpha is None or alpha == exploration.alpha else exploration.at(alpha)
-            return cut_of(corrected(moved, corrections), opened, progress)
+        jobs, lane, recipe = self._state.jobs, f"cut {id(view)}", _Recipe.of(view, view.alpha)
 
         def done(cut: Cut) -> None:
             view.recut(cut)
             then()
-            self._changed()
             self.look_ahead()
 
-        self._state.jobs.cancel("ahead")
-        self._state.jobs.start(f"cut {id(view)}", work, done, title="Splitting")
+        def done_later(cut: Cut) -> None:
+            done(cut)
+            self._changed()
+
+        jobs.cancel("ahead", lane)
+        if recipe in self._ahead:
+            done(self._ahead[recipe])
+        else:
+            jobs.start(lane, recipe.cut, done_later, title="Splitting")

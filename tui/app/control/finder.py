@@ -43,10 +43,9 @@ class Finder:
             case messages.UseResults(results):
                 state.typed = results.query
                 group(NextView(lambda _: results, [], Request(state.target, results.query)))
-            case messages.Fetch(request, step, crumb, select):
-                group(
-                    NextView(partial(state.library.results, request), state.trail[:step], request, crumb, select=select)
-                )
+            case messages.Fetch(request, step, crumb, select, keeps_order):
+                find = partial(state.library.results, request)
+                group(NextView(find, state.trail[:step], request, crumb, select=select, keeps_order=keeps_order))
             case messages.Narrow(documents, crumb):
                 self._narrow(lambda: documents, crumb)
             case messages.NarrowToValue(field, value, crumb, node) if view.has_more and node.key == ALL:
@@ -93,10 +92,10 @@ class Finder:
         def done(found: tuple[View, str, dict[str, Mark]]) -> None:
             view, state.revision, state.marks = found
             state.is_stale = False
+            self._grouper.group(NextView(lambda _: view.results, [], request), delay=_LIST_FIRST_PAUSE, started=start)
             if query.strip():  # an overview has no ranking to show
                 view.sort(state.view.order)
                 self._grouper.show([view])
-            self._grouper.group(NextView(lambda _: view.results, [], request), delay=_LIST_FIRST_PAUSE, started=start)
 
         state.jobs.start("group", work, done, failed=self._grouper.refuse, title="Searching", delay=_pause(request))
 

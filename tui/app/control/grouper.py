@@ -30,6 +30,7 @@ class NextView:
     corrections: tuple[Correction, ...] = ()
     select: str = ""
     """The key of a document."""
+    keeps_order: bool = True
 
 
 class Grouper:
@@ -49,7 +50,7 @@ class Grouper:
 
         def done(view: View) -> None:
             view.corrections = plan.corrections
-            view.sort(state.view.order)
+            view.sort(state.view.order if plan.keeps_order else view.order)
             if view.identity == state.view.identity:  # the user may have begun to read
                 view.document = state.view.document
             elif plan.select in (keys := [entry.key for entry in view.results.entries]):

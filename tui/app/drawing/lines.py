@@ -16,7 +16,8 @@ Piece = tuple[str, Style | None]
 def shortened(text: str, width: int) -> str:
     if cell_len(text) <= width:
         return text
-    return f"{set_cell_size(text, width - 1)}…" if width > 0 else ""
+    start = text[: width - 1]
+    return f"{start if text[:width].isascii() else set_cell_size(text, width - 1)}…" if width > 0 else ""
 
 
 def short_name(label: str, width: int) -> str:

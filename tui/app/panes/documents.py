@@ -17,6 +17,7 @@ from tui.app.panes.document_rows import marks_of, other_groups, snippet_lines, t
 from tui.app.panes.listing import Listing, families, listing
 from tui.app.panes.rows import Rows
 from tui.app.panes.sentences import Sentences
+from tui.app.state.jobs import QUICK
 from tui.app.state.state import State
 from tui.app.state.view import View
 from tui.plain import line
@@ -93,6 +94,7 @@ class DocumentList(Rows):
         self.row_height = 1 if conversation else 4 if height >= _MIN_ROOMY_HEIGHT else 2
         self._sentences.fetch([node.group] if node.group and self.head > 1 else [])
         self.set_rows(len(self.rows), int(np.argmax(self.rows == view.document)) if len(self.rows) else -1)
+        self._fetch_snippets(wait=QUICK)
 
     def _list(self) -> None:
         view, node, by_thread = self.view, self.view.node, self.state.display.by_thread
@@ -109,9 +111,7 @@ class DocumentList(Rows):
     def draw(self, width: int, height: int) -> list[Strip]:
         if not self.count:
             return self._draw_message(width, height)
-        showing = self.showing
-        if self.row_height > 1 and not self._awaited.issuperset(self.rows[showing.start : showing.stop].tolist()):
-            self._fetch(self.rows[max(0, showing.start - _AHEAD) : showing.stop + _AHEAD].tolist())
+        self._fetch_snippets()  # it may have been scrolled
         return super().draw(width, height)
 
     def draw_head(self, width: int) -> list[Strip]:
@@ -156,8 +156,12 @@ class DocumentList(Rows):
         padding = [Strip.blank(width)] * ((height - len(texts)) // 3)
         return padding + [fitted([(f"  {text.plain}", self.palette.quiet)], width) for text in texts]
 
-    def _fetch(self, documents: list[int]) -> None:
-        reader, known = self.view.exploration.reader, self._snippets
+    def _fetch_snippets(self, wait: float = 0) -> None:
+        """Those of the rows on the screen and near it, unless all that show are known or on their way."""
+        reader, known, showing = self.view.exploration.reader, self._snippets, self.showing
+        if self.row_height == 1 or self._awaited.issuperset(self.rows[showing.start : showing.stop].tolist()):
+            return
+        documents = self.rows[max(0, showing.start - _AHEAD) : showing.stop + _AHEAD].tolist()
         wanted = [document for document in documents if document not in known]
         self._awaited = {*known, *wanted}
 
@@ -165,7 +169,7 @@ class DocumentList(Rows):
             known.update(zip(wanted, snippets, strict=True))
             self.redraw()
 
-        self.state.jobs.start("snippets", lambda _: snippets_of(reader, np.array(wanted, np.intp)), done)
+        self.state.jobs.start("snippets", lambda _: snippets_of(reader, np.array(wanted, np.intp)), done, wait=wait)
 
     def pick(self, index: int) -> None:
         self.post(SelectDocument(int(self.rows[index])))

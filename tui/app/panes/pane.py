@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
+from rich.style import Style
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
@@ -30,6 +31,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         super().__init__()
         self.state, self.post = state, post
         self._picture: list[Strip] | None = None
+        self._style = Style()
         self._inputs: tuple[object, ...] = ()
         self._is_due, self._titles, self._last_size = False, ("", ""), Size()
 
@@ -85,7 +87,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     def render_line(self, y: int) -> Strip:
         if self._picture is None:
             self._picture = self._drawn()
-        return self._picture[y] if y < len(self._picture) else Strip.blank(self.width, self.rich_style)
+        return (self._picture[y] if y < len(self._picture) else Strip.blank(self.width)).apply_style(self._style)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
@@ -105,6 +107,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     def notify_style_update(self) -> None:
         super().notify_style_update()
         if self._picture is not None:
+            self._style = self.rich_style
             self.redraw()
 
     def on_focus(self) -> None:
@@ -114,11 +117,11 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         self.redraw()
 
     def _drawn(self) -> list[Strip]:
-        width, height, style = self.width, self.size.height, self.rich_style
+        width, height, self._style = self.width, self.size.height, self.rich_style  # which is slow to get
         strips: list[Strip] = []
         with self.state.jobs.guarded():
             strips += self.draw(width, height)[:height] if width and height else []
-        return [strip.apply_style(style) for strip in strips] + [Strip.blank(width, style)] * (height - len(strips))
+        return strips + [Strip.blank(width)] * (height - len(strips))
 
     def _send_changes(self) -> None:
         self._is_due = False
@@ -127,4 +130,5 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         before, self._picture = self._picture or [], self._drawn()
         lines = [y for y, strip in enumerate(self._picture) if before[y : y + 1] != [strip]]
         if lines:
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in lines))
+            width = self.size.width
+            self.refresh(*(Region(0, y, width, 1) for y in lines))

@@ -14,6 +14,7 @@ from tui.app.panes.pane import Pane
 from tui.app.panes.preview_head import PreviewHead
 from tui.app.panes.preview_text import PreviewText, Typesetter, fetched_page, has_page
 from tui.app.state.conversation import Conversation
+from tui.app.state.jobs import QUICK
 from tui.app.state.state import State
 from tui.app.state.view import View
 
@@ -59,6 +60,7 @@ class Preview(Pane):
         view, conversation = self.view, self._conversation
         subject = "conversation" if conversation else view.document
         wanted = view.identity, subject, self.size.width, self.palette, self.state.display.quotes
+        self._head.update()
         if wanted != self._wanted and self.size.width:
             is_new, self._wanted = wanted[:2] != self._wanted[:2], wanted
             if is_new:
@@ -67,7 +69,6 @@ class Preview(Pane):
             self._load(view, conversation)
         elif conversation and self._is_loaded and view.document != self._message:
             self._show_message(conversation)
-        self._head.update()
         self._entitle()
         self.redraw()
 
@@ -147,7 +148,7 @@ class Preview(Pane):
                 render = partial(setter.rendered, made.document, entry if is_result else None)
                 jobs.start("preview", render, lambda whole: self._show(whole) if whole else None, delay=_PAUSE)
 
-        jobs.start("preview", read, partial(show, is_result=True), title="Reading")
+        jobs.start("preview", read, partial(show, is_result=True), title="Reading", wait=QUICK)
 
     def _show(self, made: PreviewText) -> None:
         """Another layout of the same document keeps the reader's place."""

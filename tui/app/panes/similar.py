@@ -53,12 +53,13 @@ class SimilarList(Rows):
             indices = {each.key: index for index, each in enumerate(entries) if each.key in keys}
             return [Alike(each, indices.get(each.key)) for each in alike if each.key != entry.key]
 
-        if (asked := (view.identity, entry and entry.key, in_collection or exploration)) != self._asked:
+        is_grouping = "group" in state.jobs.running  # which this search would slow down
+        if (asked := (view.identity, entry and entry.key, in_collection or exploration, is_grouping)) != self._asked:
             if entry is None or asked[0] != self._asked[0]:  # else the last list stays, and does not flicker
                 self._show(None)
             self._asked = asked
             state.jobs.cancel("similar")
-            if entry is not None:
+            if entry is not None and not is_grouping:
                 # It fails for a document that was removed meanwhile, which the offer to refresh explains.
                 state.jobs.start("similar", find, self._show, failed=lambda _: self._show(None), delay=_PAUSE)
         self.redraw()

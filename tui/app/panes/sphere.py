@@ -44,12 +44,14 @@ class Sphere(Pane):
         self._layer: list[TreeNode] = []
         self._group_of, self._lots = np.zeros(0, np.intp), np.zeros(0, np.float32)
         self._dragged = False
+        self._shown = state.view
+        """The view as of the last update. It stays while the groups of a new query are being made."""
 
     def on_mount(self) -> None:
         self._turning = self.set_interval(1 / 30, self._turn_further, pause=True)
 
     def update(self) -> None:
-        view = self.view
+        view = self._shown = self.view
         if (layer := view.layer) != self._layer:
             if layer and self._layer and _parent_key(layer) != _parent_key(self._layer):
                 self._goal, self._faced = replace(self._goal, zoom=self._zoom_for(layer[0].parent)), self._faced[:1]
@@ -74,8 +76,8 @@ class Sphere(Pane):
             self.redraw_for(view.cut, view.node, view.document, self.camera, self._coloured)
 
     def draw(self, width: int, height: int) -> Sequence[Strip]:
-        colouring = self._by_field or Colouring(self._group_of, [self.view.colours[node.key] for node in self._layer])
-        self.picture = SpherePicture(self.view, self._layer, colouring, self._lots, self.camera, self.palette)
+        colouring = self._by_field or Colouring(self._group_of, [self._shown.colours[node.key] for node in self._layer])
+        self.picture = SpherePicture(self._shown, self._layer, colouring, self._lots, self.camera, self.palette)
         return self.picture.draw(width, height)
 
     def _colour_by_field(self) -> None:
@@ -129,7 +131,7 @@ class Sphere(Pane):
         self._look(self._goal.zoomed(factor))
 
     def action_narrow(self) -> None:
-        if self._layer and len(
+        if self.view.layer and len(
             seen := in_view(self.view.exploration.positions, self._goal, self.width, self.size.height, near=True)
         ):
             self.post(Narrow(seen, "the part in view"))
@@ -160,7 +162,7 @@ class Sphere(Pane):
             self._select_at(at)
 
     def _select_at(self, at: Offset) -> None:
-        if self.picture is None:
+        if self.picture is None or self.picture.view is not self.view:
             return
         dots = self.picture.dots
         for column, row, length, node in self.picture.labels:

@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 from repository.errors import AlphacutError, CollectionGone
 from repository.progress import Progress
 
+QUICK = 0.008
+"""The seconds that a pane waits for a job, since drawing twice takes about as long."""
 _Result = TypeVar("_Result")
 
 
@@ -58,35 +60,49 @@ class Jobs:
         failed: Callable[[str], object] | None = None,
         title: str = "",
         delay: float = 0,
+        wait: float = 0,
     ) -> None:
-        """`done` or `failed` is called in the app's own thread. A job with a title shows in the status line."""
+        """`done` or `failed` is called in the app's own thread. A job with a title shows in the status line.
+
+        It starts after `delay` seconds. If it ends within `wait` seconds, its result is delivered before this returns,
+        and so is drawn in the same frame as its cause.
+        """
         loop, context = asyncio.get_running_loop(), copy_context()
+        outcome: list[tuple[Callable[[Any], object] | None, object]] = []
 
         def send(call: Callable[..., object], *arguments: Any) -> None:
             with suppress(RuntimeError):  # the app has ended
                 loop.call_soon_threadsafe(call, *arguments, context=context)
 
-        def finish(call: Callable[[Any], object] | None, value: object) -> None:
-            if self.running.get(lane) is job:
+        def finish() -> None:
+            if outcome and self.running.get(lane) is job:
                 del self.running[lane]
+                [(call, value)] = outcome
                 if call is not None:
                     with self.guarded():
                         call(value)
 
         def run() -> None:
             try:
-                if not job.cancelled.wait(delay):
-                    send(finish, done, work(job))
+                outcome.append((done, work(job)))
             except _Cancelled:
                 pass
             except CollectionGone as error:
-                send(finish, self._gone, str(error))
+                outcome.append((self._gone, str(error)))
             except Exception as error:
-                send(finish, failed or self.complain, _explained(error))
+                outcome.append((failed or self.complain, _explained(error)))
+            send(finish)
 
         self.cancel(lane)
         job = self.running[lane] = Job(title, lambda message: send(self.tell, message))
-        threading.Thread(target=run, daemon=True).start()
+        thread = threading.Thread(target=run, daemon=True)
+        if delay:
+            loop.call_later(delay, lambda: job.cancelled.is_set() or thread.start())
+        else:
+            thread.start()
+            if wait:
+                thread.join(wait)
+                finish()
 
     def cancel(self, *lanes: str) -> None:
         for lane in lanes:
