@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from repository import catalog
+from repository.counting import counted
 from repository.errors import AlphacutError, UsageError
 from repository.http import urls
 from repository.index.opensearch import schema
@@ -53,7 +54,7 @@ def connect(name: str, wanted: IndexLink, shards: int | None, progress: Progress
             raise refusal
         count = cluster.count(MATCH_ALL)
     catalog.link_collection(name, link, progress)
-    return f"{how} the index {link.index}, with {count:,} documents, as the collection {name}."
+    return f"{how} the index {link.index}, with {counted(count, 'document')}, as the collection {name}."
 
 
 def _nodes(addresses: Sequence[str]) -> list[str]:

@@ -84,7 +84,7 @@ def other_fields(values: Mapping[str, Any]) -> dict[str, list[str]]:
     """Nested names are joined, so {"user": {"city": "Vic"}} gives `user city`. A list gives several values."""
     fields: dict[str, list[str]] = {}
     # YAML's aliases can repeat a list without end, so the steps are counted, and not the values.
-    for name, value in filter(None, islice(_leaves(values, "", 0), MAX_FIELDS + MAX_VALUES)):
+    for name, value in filter(None, islice(_leaves(values, "", 0), MAX_FIELDS * MAX_VALUES)):
         fields.setdefault(name, []).append(mask_logins(value))
     return fields
 
@@ -102,7 +102,7 @@ def _leaves(value: object, name: str, depth: int) -> Iterator[tuple[str, str] | 
                 )
     elif isinstance(value, list):
         yield None
-        for inner in [] if value and isinstance(value[0], float) else value:  # an embedding is no metadata
+        for inner in [] if value and isinstance(value[0], float) else value[:MAX_VALUES]:  # an embedding is no field
             yield from _leaves(inner, name, depth + 1)
     else:
         yield name, str(value).lower() if isinstance(value, bool) else str(value)

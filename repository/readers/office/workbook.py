@@ -152,6 +152,7 @@ def _outside_cells(raw: RawDocument, type: str, sheets: list[Worksheet]) -> Conv
 
 
 def _cells(rows: list[Row]) -> Content:
+    rows = list(delimited.without_keys(rows[:TOP_ROWS], rows))
     text = "\n".join("\t".join(filter(None, row.cells)) for row in rows).replace(PAGE_BREAK, " ")
     used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
     if len(used) * len(rows) > _MAX_PREVIEWED_CELLS:

@@ -75,23 +75,32 @@ def documents_in(raw: RawDocument, rows: Iterator[Row]) -> Iterator[Document | S
     return documents(raw, _records(top[found[0]].cells, chain(top[found[0] + 1 :], rows), found[1]))
 
 
+def without_keys(top: Sequence[Row], rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows, with the columns emptied that the header in `top` names as passwords, keys or tokens."""
+    secret = {at for at, name in enumerate(_fullest(top).cells) if is_credential(name)} if top else set()
+    for row in rows:
+        yield Row(row.line, ["" if at in secret else cell for at, cell in enumerate(row.cells)]) if secret else row
+
+
 def _as_one_text(raw: RawDocument, no_records: NoRecords) -> Iterator[Document]:
-    """The cells, less any columns of keys. Measurements with no word among them are not worth indexing."""
+    """Raises `no_records` for a sheet that is too large for one document, or is not worth indexing."""
     if not raw.share.is_first:
         return
     rows = csv_rows(raw)[1]
     top = list(islice(rows, TOP_ROWS))
-    if not top or (
-        len(top) == TOP_ROWS and not any(_WORD.search(cell) for row in top[_TITLE_ROWS:] for cell in row.cells)
-    ):
+    if not top or _are_measurements(top):
         raise no_records
-    secret = {at for at, name in enumerate(_fullest(top).cells) if is_credential(name)}
     lines, size = [], 0
-    for row in chain(top, rows):
-        lines.append("\t".join(cell for at, cell in enumerate(row.cells) if cell and at not in secret))
+    for row in without_keys(top, chain(top, rows)):
+        lines.append("\t".join(filter(None, row.cells)))
         if (size := size + len(lines[-1]) + 1) > MAX_BYTES:
             raise no_records
     yield raw.document("text", "", tidied("\n".join(lines)))
+
+
+def _are_measurements(top: Sequence[Row]) -> bool:
+    """Whether a long table has no word under its header."""
+    return len(top) == TOP_ROWS and not any(_WORD.search(cell) for row in top[_TITLE_ROWS:] for cell in row.cells)
 
 
 def _fullest(top: Sequence[Row]) -> Row:

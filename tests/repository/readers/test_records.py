@@ -263,3 +263,8 @@ def test_a_cell_over_the_size_limit_loses_only_its_row(read, monkeypatch):
         monkeypatch.setattr(module, "MAX_BYTES", 100)
     first, skipped, last = read("a.csv", f"id,text\n1,one\n2,{'a' * 101}\n3,three\n")
     assert (first.text, skipped.reason, last.text) == ("one", "over the size limit of 50 MB", "three")
+
+
+def test_a_long_list_is_cut_and_costs_no_later_field(read):
+    (document,) = read("a.jsonl", lines({"text": "x", "cites": list(range(5000)), "author": "Ann"}))
+    assert (len(document.fields["cites"]), document.fields["author"]) == (1000, ("Ann",))

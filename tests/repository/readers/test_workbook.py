@@ -104,3 +104,8 @@ def test_a_workbook_of_passwords_is_left_out(read):
 def test_the_records_of_a_workbook_in_an_archive_have_its_id_before_theirs(read, tmp_path):
     found = read("a.zip", archive({"b.xlsx": xlsx({"In": LETTERS, "Out": LETTERS})}))
     assert found[0].id == f"{tmp_path}/a.zip/b.xlsx#In!7"
+
+
+def test_a_column_of_keys_is_not_kept(read):
+    (document,) = read("a.xlsx", xlsx({"Shops": [["Shop", "API key"], ["Ferns", "a8f3k2"]]}))
+    assert (document.text, "a8f3k2" in document.html) == ("Shops\nShop\nFerns", False)
