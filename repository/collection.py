@@ -60,6 +60,9 @@ class Collection(Protocol):
 
     def match(self, query: "Query", limit: int | None) -> Matches: ...
 
+    def count(self, query: "Query") -> int:
+        """How many documents match. That takes no scores."""
+
     def sample(self, query: "Query", size: int, seed: int) -> list[str]:
         """The keys of up to `size` matches, drawn evenly: the same ones for the same seed and documents."""
 

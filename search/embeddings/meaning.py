@@ -78,7 +78,7 @@ class Meaning:
         """Says how many documents are yet to be embedded, if any are."""
         if self.store.is_complete(self.collection):
             return []
-        lacking = self.collection.match(EVERYTHING, 1).total - self.store.count()
+        lacking = self.collection.count(EVERYTHING) - self.store.count()
         note = f"Searched by words alone: {counted(lacking, 'document')} without vectors. Run `alphacut embed`."
         return [note] if lacking > 0 else []
 

@@ -84,6 +84,6 @@ def key_terms(collection: Collection, documents: list[Document], shares: np.ndar
     candidates = np.argsort(-weights, kind="stable")[: min(count * _CANDIDATES_PER_TERM, np.count_nonzero(weights))]
     words = [analysis.folded[sense] for sense in first_sense[candidates]]
     df = np.array(collection.document_frequencies(words))
-    idf = np.log1p(collection.match(EVERYTHING, 1).total / np.maximum(df, 1)) * (df > 1)
+    idf = np.log1p(collection.count(EVERYTHING) / np.maximum(df, 1)) * (df > 1)
     best = [at for at in np.argsort(-weights[candidates] * idf, kind="stable")[:count] if idf[at]]
     return {words[at]: float(weights[candidates[at]] / weights[candidates[best]].sum()) for at in best}

@@ -114,11 +114,9 @@ def _notes(ranking: Ranking, corrected: str | None) -> list[str]:
 
 
 def _why_nothing(collection: Collection, parsed: ParsedQuery, scope: CollectionScope, prefix_last: bool) -> str:
-    if not collection.match(EVERYTHING, 1).total:
+    if not collection.count(EVERYTHING):
         return f"The collection {collection.name} is empty. Fill it with: alphacut add PATH"
     note = f"No document matches {parsed.text.strip()}."
     better = spelling.respelled(parsed, spelling.suggestions(collection, parsed.clauses), quotes=True)
     query = parse_query(better, scope, prefix_last=prefix_last).clauses.query
-    return (
-        f"{note} Did you mean: {better.strip()}" if better != parsed.text and collection.match(query, 1).total else note
-    )
+    return f"{note} Did you mean: {better.strip()}" if better != parsed.text and collection.count(query) else note

@@ -75,7 +75,7 @@ class Ranker:
     def _tiers(self, bonuses: list[Maybe], limit: int | None) -> Ranking:
         query, content = self.clauses.query, in_content(self.clauses.query)
         best = self._full(content, bonuses, limit)
-        total = best.total if content == query else self.collection.match(query, 1).total
+        total = best.total if content == query else self.collection.count(query)
         ranking = Ranking(list(best.keys), list(best.scores), total)
 
         room = min(limit or total, total) - len(best.keys)
@@ -125,7 +125,7 @@ class Ranker:
             if len(keys) < limit:
                 found = self._best(And((query, span)), bonuses, limit - len(keys))
                 keys, scores = keys + found.keys, scores + found.scores
-        return Matches(keys, scores, self.collection.match(query, 1).total)
+        return Matches(keys, scores, self.collection.count(query))
 
     def _best(self, query: Query, bonuses: list[Maybe], limit: int | None) -> Matches:
         return (self.meaning or self.collection).match(all_of(query, *bonuses), limit)

@@ -44,7 +44,7 @@ class ResultReader:
         results, collection = self.results, self.collection
         if len(indices) <= MAX_HELD:
             return np.ones(len(indices), bool)
-        if collection is not None and len(indices) == results.total == collection.match(results.parsed, 1).total:
+        if collection is not None and len(indices) == results.total == collection.count(results.parsed):
             keys = set(collection.sample(results.parsed, MAX_HELD, seed=0))
             return np.fromiter(map(keys.__contains__, self._keys(indices)), bool)
         return np.random.default_rng(0).permutation(len(indices)) < MAX_HELD

@@ -34,7 +34,7 @@ def corrections(collection: Collection, parsed: ParsedQuery, clauses: Clauses) -
 
     found = {}
     for word in sorted(rare, key=frequency.__getitem__)[:_MAX_SUGGESTIONS]:
-        if word in growing and collection.match(growing[word], 1).total:
+        if word in growing and collection.count(growing[word]):
             continue
         meant = collection.suggest(word)
         if meant and _is_slip(word, meant):

@@ -16,7 +16,7 @@ def with_unspaced_words_apart(collection: Collection, clauses: Clauses) -> Claus
     """A run of characters stays one phrase if some document has it so."""
     terms: list[Term] = []
     for term in clauses.terms:
-        is_whole = term.phrase.prefix or not UNSPACED.search(term.text) or collection.match(term.query, 1).total
+        is_whole = term.phrase.prefix or not UNSPACED.search(term.text) or collection.count(term.query)
         terms += [term] if is_whole else _words(term)
     return replace(clauses, terms=tuple(terms))
 

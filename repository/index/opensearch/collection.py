@@ -113,6 +113,9 @@ class RemoteCollection:
                     raise
                 optional //= 2
 
+    def count(self, query: Query) -> int:
+        return self.match(query, 1).total
+
     def sample(self, query: Query, size: int, seed: int) -> list[str]:
         random_score = {"seed": seed % 2**31, "field": self._index.seed_field}
         matching = {"bool": {"filter": translate(query, self._index.translator())}}

@@ -63,6 +63,9 @@ class LocalCollection:
         places = _best(scores, order, limit)
         return Matches(list(map(str, numbers[places].tolist())), scores[places].tolist(), len(numbers))
 
+    def count(self, query: Query) -> int:
+        return self._ask(lambda index: index.count(query))
+
     def sample(self, query: Query, size: int, seed: int) -> list[str]:
         numbers, _, order = self._ask(lambda index: index.search(query))
         drawn = np.random.default_rng(seed).permutation(len(numbers))[:size]

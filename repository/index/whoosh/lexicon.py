@@ -1,5 +1,6 @@
 """A sorted list of terms, kept as their bytes end to end."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -35,7 +36,8 @@ class Lexicon:
 
     def at(self, ordinals: np.ndarray) -> list[bytes]:
         spans = map(slice, self._starts[ordinals].tolist(), (self._starts[ordinals + 1] - 1).tolist())
-        return [self._data[span].tobytes() for span in spans]
+        data = self._data[:].data
+        return [data[span].tobytes() for span in spans]
 
     def terms(self, ordinals: range, less: str = "") -> list[str]:
         """`less` is a prefix that they all have, and that is left off."""
@@ -51,6 +53,12 @@ class Lexicon:
     def starting(self, prefix: str) -> range:
         start = bisect_left(self, _encoded(prefix))
         return range(start, bisect_left(self, _encoded(prefix) + _PAST_UTF8, start))
+
+    def ending(self, suffix: str) -> list[str]:
+        """The terms that end with a suffix."""
+        pattern = re.escape(_encoded(suffix + _END))
+        places = np.array([found.start() for found in re.finditer(pattern, self._data[:].data)], self._starts.dtype)
+        return [term.decode() for term in self.at(self._starts.searchsorted(places, "right") - 1)]
 
 
 def _encoded(text: str) -> bytes:

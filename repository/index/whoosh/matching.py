@@ -1,6 +1,7 @@
 """Our Whoosh query and collector, which match and gather all the documents as arrays, not one by one."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 from whoosh import collectors, query
@@ -8,14 +9,11 @@ from whoosh.matching import ListMatcher
 from whoosh.searching import SearchContext, Searcher
 
 from repository.index.whoosh.lexicon import as_term
+from repository.index.whoosh.postings import PostingsReader
 from repository.index.whoosh.segment_data import SegmentData
-from repository.index.whoosh.weighting import ZonedBM25F
 from repository.queries import And, Dates, Filter, Maybe, Not, OneOf, Or, Phrase, Query
 
 _LOOKED_UP_SINGLY = 20  # for more values than this, reading all of a field's is quicker
-
-_Gains = list[tuple[np.ndarray, np.ndarray]]
-"""Each item has some different documents, and what is added to their scores."""
 
 
 class ArrayMatcher(ListMatcher):
@@ -33,12 +31,15 @@ class ArrayQuery(query.Query):
         self.parsed = parsed
 
     def matcher(self, searcher: Searcher, context: SearchContext | None = None) -> ArrayMatcher:
+        """A context without a weighting model asks for no scores."""
         reader = searcher.weighting.reader
         reader.prefetch([phrase for phrase in _phrases(self.parsed) if len(phrase.words) == 1])
-        matched, gains = _run(self.parsed, reader.live, searcher.weighting)
+        matched = _matches(self.parsed, reader.live, reader)
         docs, scores = np.flatnonzero(matched), np.zeros(len(matched))
-        for gaining, gain in gains:
-            scores[gaining] += gain
+        if context is None or context.weighting is not None:
+            for phrase, weight, among in _scoring(self.parsed, 1, matched, reader):
+                scored, own = searcher.weighting.scores(phrase, among)
+                scores[scored] += weight * own
         return ArrayMatcher(docs, scores[docs])
 
 
@@ -52,40 +53,51 @@ class ArrayCollector(collectors.Collector):
         self.finish()
 
 
-def _run(part: Query, among: np.ndarray, weighting: ZonedBM25F) -> tuple[np.ndarray, _Gains]:
-    """Which of the documents that `among` marks match, and what they gain by that."""
-    gains: _Gains = []
-    reader = weighting.reader
+def _matches(part: Query, among: np.ndarray, reader: PostingsReader) -> np.ndarray:
+    """Which of the documents that `among` marks match."""
     if not among.any():
-        return among, gains
+        return among
     match part:
         case Phrase():
-            docs, scores = weighting.scores(part, among)
-            return reader.marking(docs), [(docs, scores)]
+            return among & reader.holders(part, among)
         case OneOf("key", keys):
-            return reader.marking(reader.docs_numbered(np.fromiter(map(int, keys), np.int64))) & among, gains
+            return among & reader.marking(reader.docs_numbered(np.fromiter(map(int, keys), np.int64)))
         case OneOf() | Filter() | Dates():
             matched = np.zeros_like(among)
             for data, span in reader.segments:
                 if among[span].any():
                     matched[span][_having(data, part)] = True
-            return matched & among, gains
+            return among & matched
         case Not(inner):
-            return among & ~_run(inner, among, weighting)[0], gains
-        case Maybe(inner, weight):
-            return among, [(docs, weight * gain) for docs, gain in _run(inner, among, weighting)[1]]
+            return among & ~_matches(inner, among, reader)
+        case Maybe():
+            return among
         case And(parts):
             for inner in parts:
-                among, own = _run(inner, among, weighting)
-                gains += own
-            return among, [(docs, gain * among.take(docs)) for docs, gain in gains]
+                among = _matches(inner, among, reader)
+            return among
         case Or(parts):
-            matched = np.zeros_like(among)
+            return reduce(np.logical_or, (_matches(inner, among, reader) for inner in parts), np.zeros_like(among))
+
+
+def _scoring(
+    part: Query, weight: float, matched: np.ndarray, reader: PostingsReader
+) -> Iterator[tuple[Phrase, float, np.ndarray]]:
+    """The phrases that score for some of a part's matches, each with its weight and the documents that it scores."""
+    if not matched.any():
+        return
+    match part:
+        case Phrase():
+            yield part, weight, matched
+        case And(parts):
             for inner in parts:
-                found, own = _run(inner, among, weighting)
-                matched |= found
-                gains += own
-            return matched, gains
+                yield from _scoring(inner, weight, matched, reader)
+        case Maybe(inner, share):
+            yield from _scoring(inner, weight * share, _matches(inner, matched, reader), reader)
+        case Or(parts):
+            for inner in parts:
+                if any(_phrases(inner)):
+                    yield from _scoring(inner, weight, _matches(inner, matched, reader), reader)
 
 
 def _phrases(part: Query) -> Iterator[Phrase]:

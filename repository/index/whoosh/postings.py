@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from repository.analysis.analyser import BOILERPLATE, HEADING, QUOTED
+from repository.index.whoosh.batch import TITLE
 from repository.index.whoosh.occurrences import occurrences
 from repository.index.whoosh.segment_data import SegmentData
 from repository.index.whoosh.word_terms import WordTerms, word_senses, word_terms
@@ -75,7 +76,7 @@ class PostingsReader:
             self._keep(word, postings.where(postings.weights > 0), self.live)
 
     def postings(self, phrase: Phrase, among: np.ndarray) -> Postings:
-        """In the live documents that `among` marks, in any zone. For a single word, in any field too."""
+        """In any zone, and at least in the documents that `among` marks. Others may be there too, live or not."""
         key = _key(phrase)
         if len(key.words) == 1:
             self.prefetch([key])
@@ -83,21 +84,24 @@ class PostingsReader:
             self._keep(key, self._phrase_postings(key, among), among)
         postings, searched = self._kept[key]
         self._keep(key, postings, searched)
-        return postings.where(among.take(postings.docs))
+        return postings.where(postings.fields == TITLE) if phrase.in_title else postings
+
+    def holders(self, phrase: Phrase, among: np.ndarray) -> np.ndarray:
+        """Whether each document holds a phrase. Only those that `among` marks need be right."""
+        postings = self.postings(phrase, among)
+        return self.marking(postings.docs.compress(postings.in_content) if phrase.in_content else postings.docs)
 
     def document_frequencies(self, words: Sequence[Phrase]) -> list[int]:
-        """How many live documents hold each single word. This reads no counts or zones."""
-        frequencies = []
-        for start in range(0, len(words), _WORDS_AT_ONCE):
-            some = words[start : start + _WORDS_AT_ONCE]
-            found: list[list[np.ndarray]] = [[_NONE.docs] for _ in some]
-            for terms, first in self._terms(some):
-                docs, counts_here = terms.docs()
-                docs += first
-                for own, (low, high) in zip(found, pairwise(terms.bounds(len(some))), strict=True):
-                    own.append(docs[low:high][counts_here[low:high]])
-            frequencies += [np.count_nonzero(self.marking(np.concatenate(own)) & self.live) for own in found]
-        return list(map(int, frequencies))
+        """How many live documents hold each single word. Where zones do not matter, none are read."""
+        unread = [word for word in words if not word.in_content and _key(word) not in self._kept]
+        frequencies = {}
+        for start in range(0, len(unread), _WORDS_AT_ONCE):
+            some = unread[start : start + _WORDS_AT_ONCE]
+            for word, docs in zip(some, self._docs(some), strict=True):
+                frequencies[word] = np.count_nonzero(self.marking(docs) & self.live)
+        for word in set(words).difference(unread):
+            frequencies[word] = np.count_nonzero(self.holders(word, self.live) & self.live)
+        return [int(frequencies[word]) for word in words]
 
     def marking(self, docs: np.ndarray) -> np.ndarray:
         """Whether each document is one of these."""
@@ -129,6 +133,16 @@ class PostingsReader:
             word_ids, senses = word_senses(data, words)
             if len(senses):
                 yield word_terms(data, word_ids, senses), span.start
+
+    def _docs(self, words: Sequence[Phrase]) -> Iterator[np.ndarray]:
+        """The documents of each word's postings."""
+        found = [[_NONE.docs] for _ in words]
+        for terms, first in self._terms(words):
+            docs, counts_here = terms.docs()
+            docs = (docs + first).astype(np.int32)
+            for own, (start, stop) in zip(found, pairwise(terms.bounds(len(words))), strict=True):
+                own.append(docs[start:stop][counts_here[start:stop]])
+        return map(np.concatenate, found)
 
     def _phrase_postings(self, phrase: Phrase, among: np.ndarray) -> Postings:
         parts = []

@@ -1,12 +1,12 @@
 """The index at one moment: a Whoosh searcher over its segments, and what else is read from them."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 from whoosh.filedb.filestore import RamStorage
 from whoosh.reading import MultiReader, SegmentReader
-from whoosh.searching import Searcher
+from whoosh.searching import SearchContext, Searcher
 
 from repository.index.whoosh.codec import ArrayCodec, ArraySegment, schema
 from repository.index.whoosh.matching import ArrayCollector, ArrayQuery
@@ -36,14 +36,17 @@ class IndexSnapshot:
 
     def search(self, query: Query) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The matches' numbers in the store, their scores, and the hashes that order equal scores."""
-        matches = self._collected(query)
+        matches = self._collected(query, self.searcher.context())
         parts = ((data.numbers[docs], data.order[docs]) for data, docs in self._reader.by_segment(matches.docs))
         numbers, order = map(np.concatenate, zip((np.zeros(0, np.int64), np.zeros(0, np.uint64)), *parts, strict=True))
         return numbers, matches.scores, order
 
+    def count(self, query: Query) -> int:
+        return len(self._collected(query, self.searcher.boolean_context()).docs)
+
     def facet(self, query: Query, field: str) -> dict[str, int]:
         counts: Counter[str] = Counter()
-        for data, matches in self._reader.by_segment(self._collected(query).docs):
+        for data, matches in self._reader.by_segment(self._collected(query, self.searcher.boolean_context()).docs):
             ordinals, values = data.values_of(field)
             docs, places = data.value_postings(ordinals)
             own = np.bincount(places[np.isin(docs, matches, kind="table")])
@@ -56,7 +59,9 @@ class IndexSnapshot:
 
     def close_words(self, word: str, slips: int) -> set[str]:
         """The words within some slips of one. A slip is seldom in the first letter, so that is tried last."""
-        return self._words_within(word, slips, {word[0], word[1]}) or self._words_within(word, 1, {""})
+        lexicons = [data.words for data in self.segments]
+        starting = (words.terms(words.starting(letter)) for words in lexicons for letter in {word[0], word[1]})
+        return _within(word, slips, starting) or _within(word, 1, (words.ending(word[1:]) for words in lexicons))
 
     def words(self, numbers: Sequence[int], limit: int | None = None) -> dict[int, bytes]:
         """`Entry.words` for each of the documents that is indexed and live, by number."""
@@ -65,16 +70,15 @@ class IndexSnapshot:
             found.update(zip(data.numbers[docs].tolist(), data.document_words(docs, limit), strict=True))
         return found
 
-    def _collected(self, query: Query) -> ArrayCollector:
+    def _collected(self, query: Query, context: SearchContext) -> ArrayCollector:
         collector = ArrayCollector()
-        self.searcher.search_with_collector(ArrayQuery(query), collector)
+        self.searcher.search_with_collector(ArrayQuery(query), collector, context)
         return collector
 
-    def _words_within(self, word: str, slips: int, prefixes: set[str]) -> set[str]:
-        from rapidfuzz import distance, process
 
-        lists = (data.words.terms(data.words.starting(prefix)) for data in self.segments for prefix in prefixes)
-        near = (
-            process.extract(word, own, scorer=distance.OSA.distance, score_cutoff=slips, limit=None) for own in lists
-        )
-        return {other for found in near for other, _, _ in found} - {word}
+def _within(word: str, slips: int, lists: Iterable[list[str]]) -> set[str]:
+    """The other words in some lists that are within so many slips of one."""
+    from rapidfuzz import distance, process
+
+    near = (process.extract(word, own, scorer=distance.OSA.distance, score_cutoff=slips, limit=None) for own in lists)
+    return {other for found in near for other, _, _ in found} - {word}

@@ -31,16 +31,12 @@ class ZonedBM25F(scoring.BM25F):
         self.reader = reader
         self._count = np.count_nonzero(reader.live)
         self._languages = sorted({language for data, _ in reader.segments for language in data.languages})
-        self._frequencies: dict[tuple[Phrase, bool], int] = {}
-        """Document frequencies, by the word and whether it is taken as a stop word."""
+        self._frequencies: dict[Phrase, int] = {}
 
-    def scores(self, phrase: Phrase, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Those of the documents in `among` that match a phrase, and their scores."""
-        found = self.reader.postings(phrase, among)
-        found = found.where(found.fields == TITLE) if phrase.in_title else found
-        docs = np.flatnonzero(self.reader.marking(found.docs[found.in_content] if phrase.in_content else found.docs))
-        if not len(docs):
-            return docs, np.zeros(0)
+    def scores(self, phrase: Phrase, matched: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The documents that `matched` marks, which all hold a phrase, and their scores for it."""
+        docs, found = np.flatnonzero(matched), self.reader.postings(phrase, matched)
+        found = found.where(matched.take(found.docs))
         cells = found.docs * len(FIELDS) + _MEASURED_BY.take(found.fields)
         lengths = self._lengths.take(cells) / self._mean_lengths.take(found.fields)
         weighted = _FIELD_WEIGHTS.take(found.fields) * found.weights / (1 - B + B * lengths)
@@ -53,16 +49,14 @@ class ZonedBM25F(scoring.BM25F):
 
     def _idf(self, word: Phrase, language: str) -> float:
         """A word in every page's menu is no commoner for that. For a stop word, that is not worth finding out."""
-        word, is_stop = replace(word, as_typed=False), not word.prefix and word.words[0] in stop_words(language)
-        if (word, is_stop) not in self._frequencies:
-            if is_stop:
-                [df] = self.reader.document_frequencies([word])
-            else:
-                found = self.reader.postings(word, self.reader.live)
-                df = np.count_nonzero(self.reader.marking(found.docs[found.in_content]))
-            self._frequencies[word, is_stop] = int(df)
-        df = self._frequencies[word, is_stop]
+        is_stop, is_english_stop = (not word.prefix and word.words[0] in stop_words(each) for each in (language, "en"))
+        df = self._document_frequency(replace(word, as_typed=False, in_content=not (is_stop or is_english_stop)))
         return (STOP_WORD_WEIGHT if is_stop else 1) * math.log1p((self._count - df + 0.5) / (df + 0.5))
+
+    def _document_frequency(self, word: Phrase) -> int:
+        if word not in self._frequencies:
+            [self._frequencies[word]] = self.reader.document_frequencies([word])
+        return self._frequencies[word]
 
     @cached_property
     def _lengths(self) -> np.ndarray:
