@@ -14,6 +14,7 @@ import pytest
 
 from repository.documents import Document, Skipped
 from repository.errors import UnreadableError, UsageError
+from repository.logins import mask_logins
 from repository.readers import formats
 from repository.readers.dates import iso_date, publication_date
 from repository.readers.pdf.printed_date import printed_date
@@ -51,6 +52,9 @@ SAMPLES = {name: text.encode() for name, text in SHAPES.items()} | {
     "toml.md": b'+++\ntitle = "A"\ndate = 2021-03-14\n[extra]\nb = [1, 2.5]\n+++\nText\n',
     "a.rst": b"===\nA\n===\n\n:date: 2021\n\n.. note:: b\n   :class: c\n\n:ref:`d` `e <f>`_::\n\n  g\n\n.. h\n",
     "records.csv": b'sep=;\nTitle\n\nid;text;date;url\n1;"a\nb";14/03/2021;http://a:b@c/\n2;"c ""d""";1 May 2021;',
+    "ledger.tsv": b'Report\npayee\tAPI key\tsum\n"Moss\ta8f3\t12,5\nFern 3"\t\t"7"\n',
+    "a.rtf": rb"{\rtf1 Moss{\object{\*\objdata 0105000002000000 020000005000 00000000 00000000 1a000000 "
+    rb"0200 6100 6200 00000300 020000006300 06000000 6665726e730a}}}",
     "a.jsonl": b'{"id": 1, "text": "a", "date": 1615716000, "meta": {"b": [1]}}\n{"text": "\\ud83d", "url": "a@b"}\n',
     "a.json": b'{"documents": [{"id": 1, "text": "a", "year": 2021},\n {"id": 1, "title": ["b"], "link": "//[@"}]}',
     "export.jsonl": b'{"alphacut": 2, "id": "a", "source": "b", "title": "c", "text": "moss", "date": "2021-03-14", '
@@ -141,6 +145,13 @@ def test_a_mutated_table_gives_finite_numbers_or_a_reason(chance):
             assert not any(map(math.isinf, table.values.flat)), data
             survivors += 1
     assert survivors > ROUNDS / 20
+
+
+def test_masking_logins_keeps_offsets_and_leaves_no_password(chance):
+    for _ in range(10 * ROUNDS):
+        around = [joined([*SIGNS, "://", "moss"], chance) for _ in range(2)]
+        masked = mask_logins(text := " https://me:hunter2@host/ ".join(around))
+        assert (len(masked), "hunter2" in masked) == (len(text), False), text
 
 
 def test_numbers(chance):
