@@ -61,7 +61,9 @@ def _write_stock(stock: index.Index, documents: list[Document]) -> None:
 def _write_ours(file: io.BytesIO, documents: list[Document]) -> None:
     builder = SegmentBuilder()
     for batch in batched_by_size(documents, lambda document: len(document.text), 1_000_000):
-        builder.add(analysed_batch(batch).stored_as(range(builder.count, builder.count + len(batch)), batch))
+        builder.add(
+            analysed_batch(batch).stored_as(range(builder.count, builder.count + len(batch)), [""] * len(batch))
+        )
     builder.write(file)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 PAGE_BREAK = "\f"
@@ -55,6 +56,13 @@ class Document:
     tags: tuple[str, ...] = ()
     note: str = ""
     """With `tags`, the user's marks, only on their way through an export. A collection keeps them apart."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Workers send every document to the writer, and this is several times faster than a dataclass's own way."""
+        return Document, _ATTRIBUTES(self)
+
+
+_ATTRIBUTES = attrgetter(*Document.__slots__)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any, Protocol
 
 from repository.collection import CACHE
@@ -22,8 +21,8 @@ class DocumentStore(Protocol):
     prepare: Callable[[Sequence[Document]], Any]
     """The slow part of `put`, as a module's function, so that a worker process can do it."""
 
-    def put(self, items: Sequence[Item], prepared: Any) -> None:
-        """Saves the items' documents, which `prepare` was given end to end, before they had their uids.
+    def put(self, items: Sequence[Item], uids: Sequence[str], prepared: Any) -> None:
+        """Saves the items' documents, which `prepare` was given end to end, each under its uid and without its marks.
 
         An item's earlier documents go once it has no `more`, unless it says `keep`.
         """
@@ -66,7 +65,7 @@ class Writer:
         with self.database.transaction(write=True):
             self._vacate([i.location for i in items if not i.continued and (i.documents or not i.keep)])
             self.manifest.record(sources, items)
-            self.store.put(self._identified(items), prepared)
+            self.store.put(items, self._uids(items), prepared)
         self.store.commit(self._progress, finished=False)
 
     def delete(self, locations: Sequence[str]) -> None:
@@ -106,8 +105,8 @@ class Writer:
         is_known = f"EXISTS (SELECT 1 FROM items WHERE location = {TEXT})"
         self.database.each(f"UPDATE state SET traces = 1 WHERE NOT traces AND {is_known}", zip(locations))
 
-    def _identified(self, items: Sequence[Item]) -> list[Item]:
-        """The items with a uid on each document. The marks that an export brings are kept the first time it is read."""
+    def _uids(self, items: Sequence[Item]) -> list[str]:
+        """A uid for each document. The marks that an export brings are kept the first time it is read."""
         held = [(item.location, document) for item in items for document in item.documents]
         uids, known = self._identities.assign(held)
         brought = {
@@ -117,11 +116,7 @@ class Writer:
         }
         if brought:
             self.marks.merge(brought)
-        fresh = iter(uids)
-        return [
-            replace(item, documents=[replace(each, uid=next(fresh), tags=(), note="") for each in item.documents])
-            for item in items
-        ]
+        return uids
 
 
 def marked_in(database: Database, source: str) -> list[str]:

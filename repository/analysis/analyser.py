@@ -38,14 +38,17 @@ _ZONE_FLAGS = {"heading": HEADING, "quoted": QUOTED, "boilerplate": BOILERPLATE}
 class Analysis:
     """The words of some documents, end to end, as `tokens.bounds` divides them."""
 
+    texts: list[str]
+    """Each document's `full_text`."""
     tokens: Tokens
     words: np.ndarray
     languages: list[str]
     senses: np.ndarray
-    """Each word's index in the three lists below, which have a row for each spelling in each language."""
+    """Each word's index in the four lists below, which have a row for each spelling in each language."""
     spellings: list[str]
     folded: list[str]
     stems: list[str]
+    stem_hashes: np.ndarray
 
     def packed(self) -> list[bytes]:
         """Each document's words, as `Entry.words` holds them."""
@@ -90,9 +93,9 @@ def analyse(documents: Sequence[Document]) -> Analysis:
     shapes = _shapes(tokens.spellings, folded)
     for number, language in enumerate(names):
         here = language_of == number
-        used = np.zeros(len(folded), bool)
-        used[tokens.forms[here]] = True
-        senses[here] = (np.cumsum(used) + len(forms) - 1)[tokens.forms[here]]
+        own_forms, used = tokens.forms[here], np.zeros(len(folded), bool)
+        used[own_forms] = True
+        senses[here] = (np.cumsum(used) + len(forms) - 1)[own_forms]
         chosen = np.flatnonzero(used).tolist()
         spellings += map(tokens.spellings.__getitem__, chosen)
         own = list(map(folded.__getitem__, chosen))
@@ -100,14 +103,18 @@ def analyse(documents: Sequence[Document]) -> Analysis:
         forms += own
         stemmed += stems(own, language)
 
-    in_title = tokens.starts < np.repeat([len(document.title) for document in documents], lengths)
     words = np.empty(len(senses), WORD)
-    words["term"] = terms(stemmed)[senses]
-    words["flags"] = np.concatenate(flags)[senses] | tokens.breaks * np.uint8(BREAK) | in_title * np.uint8(TITLE)
+    stem_hashes = terms(stemmed)
+    words["term"] = stem_hashes[senses]
     words["form"] = terms(forms)[senses]
-    words["flags"] |= _zone_flags(documents, tokens) | tokens.attached * np.uint16(ATTACHED)
-    words["flags"] |= continuing(texts, tokens) * np.uint16(CONTINUES)
-    return Analysis(tokens, words, languages, senses, spellings, forms, stemmed)
+    words["flags"] = (
+        np.concatenate(flags)[senses]
+        | _span_flags(documents, tokens)
+        | tokens.breaks * np.uint8(BREAK)
+        | tokens.attached * np.uint16(ATTACHED)
+        | continuing(tokens) * np.uint16(CONTINUES)
+    )
+    return Analysis(texts, tokens, words, languages, senses, spellings, forms, stemmed, stem_hashes)
 
 
 def analysed(documents: Sequence[Document]) -> Iterator[tuple[list[int], Analysis]]:
@@ -154,17 +161,22 @@ def excerpt(document: Document, start: int, end: int) -> Document:
     return replace(document, text=document.text[start:end], zones=zones)
 
 
-def _zone_flags(documents: Sequence[Document], tokens: Tokens) -> np.ndarray:
-    """Each word's flags for the zones in which it starts."""
-    flags = np.zeros(len(tokens.starts), np.uint16)
-    for document, (first, last) in zip(documents, pairwise(tokens.bounds.tolist()), strict=True):
-        for zones, shift in (document.title_zones, 0), (document.zones, len(document.title) + 1):
-            if zones:
-                spans = first + tokens.starts[first:last].searchsorted(
-                    [(z.start + shift, z.end + shift) for z in zones]
-                )
-                for zone, (start, end) in zip(zones, spans.tolist(), strict=True):
-                    flags[start:end] |= _ZONE_FLAGS[zone.kind]
+def _span_flags(documents: Sequence[Document], tokens: Tokens) -> np.ndarray:
+    """Each word's flags for the title and the zones in which it starts."""
+    spans = []
+    for doc_id, document in enumerate(documents):
+        title = doc_id << 32  # with its document's index before it, each offset is unique and they all ascend
+        text = title + len(document.title) + 1
+        spans.append((title, text, TITLE))
+        for zones, shift in (document.title_zones, title), (document.zones, text):
+            for start, end, kind in zones:
+                spans.append((shift + start, shift + end, _ZONE_FLAGS[kind]))
+    table = np.array(spans, np.int64).reshape(-1, 3)
+    offsets = np.repeat(np.arange(len(documents), dtype=np.int64) << 32, np.diff(tokens.bounds)) + tokens.starts
+    table[:, :2] = offsets.searchsorted(table[:, :2])
+    flags = np.zeros(len(offsets), np.uint16)
+    for first, end, flag in table[table[:, 0] < table[:, 1]].tolist():
+        flags[first:end] |= flag
     return flags
 
 

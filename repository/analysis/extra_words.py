@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from repository.analysis.analyser import BOILERPLATE, NUMBER, Analysis, analysed, full_text
+from repository.analysis.analyser import BOILERPLATE, NUMBER, Analysis, analysed
 from repository.analysis.subwords import COMPOUNDING, subwords
 from repository.documents import Document, Zone
 from repository.fields import file_name, searched_text
 
 _GROUPED_NUMBER = re.compile(r"[0-9](?<![\d.,].)\d{0,2}([,.'’\u00a0\u202f])\d{3}(?:\1\d{3})*(?!\d)")
-_PLAIN_SPELLINGS = str.islower, str.istitle, str.isupper, str.isdigit
+_GROUP = 3  # digits
 _WORD = re.compile(r"[^\W_]+")
 _SUFFIX = re.compile(r"(\.[^\W_]{1,5}){1,2}$")
 
@@ -24,15 +24,13 @@ def analysed_with_extras(documents: Sequence[Document]) -> Iterator[tuple[list[i
     """
     languages = [""] * len(documents)
     parts: list[list[str]] = [[] for _ in documents]
-    with_numbers: set[int] = set()
     for doc_ids, analysis in analysed(documents):
         for doc_id, language, own in zip(doc_ids, analysis.languages, _parts(analysis), strict=True):
             languages[doc_id] = language
             parts[doc_id] += own
-        with_numbers.update(doc_ids[at] for at in _with_grouped_digits(analysis))
+        for at, number in _plain_numbers(analysis):
+            parts[doc_ids[at]].append(number)
         yield doc_ids, analysis, False
-    for doc_id in with_numbers:
-        parts[doc_id] += (number for _, number in grouped_numbers(full_text(documents[doc_id])))
     for doc_ids, analysis in analysed(list(map(_extras, documents, languages, parts))):
         yield doc_ids, analysis, True
 
@@ -44,14 +42,14 @@ def grouped_numbers(text: str) -> Iterator[tuple[tuple[int, int], str]]:
 
 def _parts(analysis: Analysis) -> list[list[str]]:
     """For each text, the parts of each of its words outside boilerplate."""
-    bounds = analysis.tokens.bounds
-    text_of = np.empty(len(analysis.spellings), np.intp)
+    bounds, spellings = analysis.tokens.bounds, analysis.spellings
+    text_of = np.empty(len(spellings), np.intp)
     text_of[analysis.senses] = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
     # Few spellings can have parts, and asking about each would take as long as stemming it.
     is_candidate = np.isin(analysis.languages, COMPOUNDING)[text_of]
-    is_candidate |= ~np.any([np.fromiter(map(test, analysis.spellings), bool) for test in _PLAIN_SPELLINGS], axis=0)
+    is_candidate |= ~np.fromiter((s.islower() or s.istitle() or s.isupper() or s.isdigit() for s in spellings), bool)
     split = {
-        sense: subwords(analysis.spellings[sense], analysis.languages[text_of[sense]])
+        sense: subwords(spellings[sense], analysis.languages[text_of[sense]])
         for sense in np.flatnonzero(is_candidate).tolist()
     }
     places = np.flatnonzero(is_candidate[analysis.senses] & (analysis.words["flags"] & BOILERPLATE == 0))
@@ -62,13 +60,25 @@ def _parts(analysis: Analysis) -> list[list[str]]:
     ]
 
 
-def _with_grouped_digits(analysis: Analysis) -> list[int]:
-    """The texts in which three digits closely follow a number. Searching every text for such would be slow."""
-    tokens, is_number = analysis.tokens, analysis.words["flags"] & NUMBER > 0
-    places = np.flatnonzero(is_number[1:] & is_number[:-1]) + 1
+def _plain_numbers(analysis: Analysis) -> Iterator[tuple[int, str]]:
+    """The digits of each grouped number, with the index of its text.
+
+    A search of all the text would be slow, so it looks only where three digits closely follow a word.
+    """
+    tokens = analysis.tokens
+    places = np.flatnonzero(analysis.words["flags"] & NUMBER > 0)
     starts = tokens.starts[places]
-    places = places[(tokens.ends[places] - starts == 3) & (starts - tokens.ends[places - 1] == 1)]
-    return np.unique(np.searchsorted(tokens.bounds, places, "right") - 1).tolist()
+    places = places[(tokens.ends[places] - starts >= _GROUP) & (starts - tokens.ends[places - 1] == 1)]
+    indices = np.searchsorted(tokens.bounds, places, "right") - 1
+    reached = 0, 0
+    for index, start in zip(indices.tolist(), tokens.starts[places].tolist(), strict=True):
+        text = analysis.texts[index]
+        if text[start - 1] == " " or (index, start) < reached:
+            continue
+        opening = _GROUPED_NUMBER.search(text, max(start - 1 - _GROUP, 0), start + _GROUP)
+        if found := opening and _GROUPED_NUMBER.match(text, opening.start()):
+            reached = index, found.end()
+            yield index, found[0].replace(found[1], "")
 
 
 def _extras(document: Document, language: str, parts: list[str]) -> Document:

@@ -12,7 +12,7 @@ from typing import Any
 from repository.errors import AlphacutError, CollectionGone
 
 TEXT = "CAST(? AS TEXT)"
-"""Stands for a string in SQL. Strings are bound as bytes, since a file's name need not be valid Unicode."""
+"""Stands for a string in SQL. One outside ASCII is bound as bytes, since a file's name need not be valid Unicode."""
 RUINED = "Restore the file from a backup, or delete the collection and add its sources again."
 
 _PAGE_BYTES = 16384
@@ -154,4 +154,7 @@ def _explained(path: Path) -> Iterator[None]:
 
 
 def _bound(values: Iterable[object]) -> list[object]:
-    return [value.encode("utf-8", "surrogatepass") if isinstance(value, str) else value for value in values]
+    return [
+        value.encode("utf-8", "surrogatepass") if isinstance(value, str) and not value.isascii() else value
+        for value in values
+    ]

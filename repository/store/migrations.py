@@ -78,8 +78,8 @@ def _from_format_1(database: Database, progress: Progress) -> None:
         )
         held = [(item, _without_logins(Document(*values))) for _, item, *values in old]
         uids, _ = Identities(database).assign(held)
-        documents = [replace(document, uid=uid) for (_, document), uid in zip(held, uids, strict=True)]
-        rows.insert(database, [row[0] for row in old], [item for item, _ in held], documents, rows.pack(documents))
+        packed = rows.pack([document for _, document in held], [document.language for _, document in held])
+        rows.insert(database, [row[0] for row in old], [item for item, _ in held], uids, packed)
         progress.step("Upgrading", done := done + len(old), len(sizes))
     database.rows("DROP TABLE old_texts")
     database.rows("DROP TABLE old_documents")

@@ -16,7 +16,9 @@ from repository.store.database import RUINED, TEXT, Database
 
 LAST_NUMBER = 2**63 - 1
 _ENTRY = "d.id, title, coalesce(location, d.id), uid, d.type, language, date, d.parent, fields"
-_PLAIN = "id", "title", "source", "type", "language", "date", "parent", "uid", "reader"
+_AS_READ = "id", "title", "source", "type", "date", "parent", "reader"
+_AS_READ_OF = attrgetter(*_AS_READ)
+_PLAIN = *_AS_READ, "language", "uid"
 """The attributes of a document that are columns as they are."""
 _DOCUMENT = (
     f"text, html, zones, fields, numbered, coalesce(location, d.id), {', '.join(f'd.{name}' for name in _PLAIN)}"
@@ -28,53 +30,38 @@ _BATCH_DOCUMENTS = 5000
 
 
 class Packed(NamedTuple):
-    """The parts of a document's rows that are slow to make."""
+    """A document's rows, less what only the collection can give it."""
 
-    fields: str
-    digest: bytes
-    text: bytes
-    html: bytes
-    zones: bytes
+    id: str
+    in_documents: tuple[object, ...]
+    in_texts: tuple[int, bytes, bytes, bytes]
 
 
-def pack(documents: Sequence[Document]) -> list[Packed]:
-    compressor = zstandard.ZstdCompressor()
-
-    def compressed(text: str) -> bytes:
-        return compressor.compress(text.encode("utf-8", "surrogatepass")) if text else b""
-
-    return [
-        Packed(
-            json.dumps(each.fields, ensure_ascii=False, separators=(",", ":")) if each.fields else "",
-            hashlib.sha1(f"{each.title}\0{each.text}".encode("utf-8", "surrogatepass"), usedforsecurity=False).digest(),
-            compressed(each.text),
-            compressed(each.html),
-            _packed_zones(each.zones, False) + _packed_zones(each.title_zones, True),
-        )
-        for each in documents
-    ]
+def pack(documents: Sequence[Document], languages: Sequence[str]) -> list[Packed]:
+    of_text, of_markup = zstandard.ZstdCompressor(), zstandard.ZstdCompressor(level=1)  # markup packs well even so
+    packed = []
+    for each, language in zip(documents, languages, strict=True):
+        title, text, html = (part.encode("utf-8", "surrogatepass") for part in (each.title, each.text, each.html))
+        digest = hashlib.sha1(b"\0".join((title, text)), usedforsecurity=False).digest()
+        fields = json.dumps(each.fields, ensure_ascii=False, separators=(",", ":")) if each.fields else ""
+        zones = _packed_zones(each.zones, False) + _packed_zones(each.title_zones, True)
+        columns = digest, int(each.numbered), _unless(each.id, each.location), fields, language, *_AS_READ_OF(each)
+        texts = len(each.text), text and of_text.compress(text), html and of_markup.compress(html), zones
+        packed.append(Packed(each.id, columns, texts))
+    return packed
 
 
 def insert(
-    database: Database,
-    numbers: Sequence[int],
-    items: Sequence[str],
-    documents: Sequence[Document],
-    packed: Sequence[Packed],
+    database: Database, numbers: Sequence[int], items: Sequence[str], uids: Sequence[str], packed: Sequence[Packed]
 ) -> None:
-    """Stores each document under its number, as a part of the item at that location."""
-    rows = list(zip(numbers, items, documents, packed, strict=True))
-    plain = attrgetter(*_PLAIN)
+    """Stores each document under its number and uid, as a part of the item at that location."""
+    rows = list(zip(numbers, items, uids, packed, strict=True))
     database.each(
-        f"INSERT INTO documents (number, digest, numbered, item, location, fields, {', '.join(_PLAIN)}) "
-        f"VALUES (?, ?, ?{f', {TEXT}' * (3 + len(_PLAIN))})",
-        (
-            (number, p.digest, d.numbered, _unless(d.id, item), _unless(d.id, d.location), p.fields, *plain(d))
-            for number, item, d, p in rows
-        ),
+        "INSERT INTO documents (number, item, uid, digest, numbered, location, fields, language, "
+        f"{', '.join(_AS_READ)}) VALUES (?, {TEXT}, {TEXT}, ?, ?{f', {TEXT}' * (3 + len(_AS_READ))})",
+        ((number, _unless(own.id, item), uid, *own.in_documents) for number, item, uid, own in rows),
     )
-    texts = ((number, len(d.text), p.text, p.html, p.zones) for number, _, d, p in rows)
-    database.each("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", texts)
+    database.each("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", ((number, *own.in_texts) for number, _, _, own in rows))
 
 
 def documents(database: Database, numbers: Sequence[int]) -> dict[int, Document]:

@@ -23,7 +23,7 @@ def with_unspaced_words_apart(collection: Collection, clauses: Clauses) -> Claus
 
 def _words(term: Term) -> list[Term]:
     tokens = tokenise([term.text])
-    firsts = [*np.flatnonzero(~continuing([term.text], tokens)).tolist(), len(tokens.starts)]
+    firsts = [*np.flatnonzero(~continuing(tokens)).tolist(), len(tokens.starts)]
     return [
         Term(term.text[tokens.starts[first] : tokens.ends[end - 1]], Phrase(term.phrase.words[first:end]))
         for first, end in pairwise(firsts)

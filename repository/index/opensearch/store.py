@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from repository.documents import Document, Skipped
@@ -37,14 +38,15 @@ class RemoteStore:
         """For each item that is being saved, the documents that it held and has not given again."""
         self._unrefreshed: set[str] = set()
 
-    def put(self, items: Sequence[Item], prepared: Sequence[AnalysedText]) -> None:
+    def put(self, items: Sequence[Item], uids: Sequence[str], prepared: Sequence[AnalysedText]) -> None:
         items = [item for item in items if item.documents or item.continued or not item.keep]
         if not items:
             return
         self._stale |= self._saved_ids([item.location for item in items if not item.continued])
         documents = [(item.location, document) for item in items for document in item.documents]
         actions = []
-        for (location, document), analysed in zip(documents, prepared, strict=True):
+        for (location, read), uid, analysed in zip(documents, uids, prepared, strict=True):
+            document = replace(read, uid=uid)
             record_id, action = index_action(document, analysed, self._link.owner, self._item(location))
             actions.append(action)
             self._stale[location].discard(record_id)

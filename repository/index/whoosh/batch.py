@@ -39,12 +39,9 @@ class Batch:
     values: list[list[str]] = field(default_factory=list)
     """Each document's fields, as terms `name:value`."""
 
-    def stored_as(self, numbers: Sequence[int], documents: Sequence[Document]) -> "Batch":
+    def stored_as(self, numbers: Sequence[int], uids: Sequence[str]) -> "Batch":
         """With what is known once the documents are in the store."""
-        values = [
-            [as_term(f"{name}:{value}") for name, values in field_values(document).items() for value in values]
-            for document in documents
-        ]
+        values = [[*own, as_term(f"uid:{uid}")] if uid else own for own, uid in zip(self.values, uids, strict=True)]
         return replace(self, numbers=np.array(numbers, np.int64), values=values)
 
 
@@ -55,7 +52,7 @@ def analysed_batch(documents: Sequence[Document]) -> Batch:
     empty = np.zeros(0, np.uint32)
     stem_hashes, senses, flags, cells = [empty], [empty], [empty.astype(np.uint16)], [empty]
     for doc_ids, analysis, is_extra in analysed_with_extras(documents):
-        stem_hashes.append(analyser.terms(analysis.stems))
+        stem_hashes.append(analysis.stem_hashes)
         senses.append((analysis.senses + len(words)).astype(np.uint32))
         words += analysis.folded
         flags.append(analysis.words["flags"].copy())
@@ -71,4 +68,11 @@ def analysed_batch(documents: Sequence[Document]) -> Batch:
     ids = (zlib.crc32(document.id.encode("utf-8", "surrogatepass")) for document in documents)
     order = np.array([checksum << 32 | own for checksum, own in zip(checksums, ids, strict=True)], np.uint64)
     tokens = np.concatenate(senses)[in_order], np.concatenate(flags)[in_order]
-    return Batch(words, np.concatenate(stem_hashes), *tokens, sizes, languages, order)
+    values = list(map(_value_terms, documents, languages))
+    return Batch(words, np.concatenate(stem_hashes), *tokens, sizes, languages, order, values=values)
+
+
+def _value_terms(document: Document, language: str) -> list[str]:
+    """All but the uid, which a new document has yet to get."""
+    by_field = field_values(document) | {"lang": (language,), "uid": ()}
+    return [as_term(f"{name}:{value}") for name, values in by_field.items() for value in values]

@@ -80,7 +80,7 @@ class Segments:
                 yield builder
                 builder = SegmentBuilder()
             documents = list(batch.values())
-            builder.add(analysed_batch(documents).stored_as(list(batch), documents))
+            builder.add(analysed_batch(documents).stored_as(list(batch), [document.uid for document in documents]))
             progress.step("Indexing", done := done + len(batch), total)
         if builder.count:
             yield builder

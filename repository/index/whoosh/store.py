@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from repository.documents import Document
@@ -25,7 +24,8 @@ _IN_ITEM = "(item = CAST(?1 AS TEXT) OR (id = CAST(?1 AS TEXT) AND item IS NULL)
 def prepare(documents: Sequence[Document]) -> tuple["Batch", list[rows.Packed]]:
     from repository.index.whoosh.batch import analysed_batch
 
-    return analysed_batch(documents), rows.pack(documents)
+    batch = analysed_batch(documents)
+    return batch, rows.pack(documents, batch.languages)
 
 
 class LocalStore:
@@ -41,19 +41,17 @@ class LocalStore:
         self._begun_after: dict[str, int] = {}
         self._checked = False
 
-    def put(self, items: Sequence[Item], prepared: tuple["Batch", list[rows.Packed]]) -> None:
+    def put(self, items: Sequence[Item], uids: Sequence[str], prepared: tuple["Batch", list[rows.Packed]]) -> None:
         self._saved = None
         batch, packed = prepared
         newest = self._database.value("SELECT seq FROM sqlite_sequence WHERE name = 'documents'") or 0
         changes = self._database.changes()
         self._delete_replaced(items, newest)
-        held = [document for item in items for document in item.documents]
-        documents = [replace(each, language=language) for each, language in zip(held, batch.languages, strict=True)]
-        numbers = range(newest + 1, newest + 1 + len(documents))
+        numbers = range(newest + 1, newest + 1 + len(packed))
         locations = [item.location for item in items for _ in item.documents]
-        rows.insert(self._database, numbers, locations, documents, packed)
+        rows.insert(self._database, numbers, locations, uids, packed)
         self._revise(changes)
-        self._saved = batch.stored_as(numbers, documents) if documents else None
+        self._saved = batch.stored_as(numbers, uids) if packed else None
 
     def delete(self, locations: Sequence[str]) -> None:
         changes = self._database.changes()

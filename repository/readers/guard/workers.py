@@ -23,6 +23,7 @@ from repository.readers.guard.worker_process import Message
 Input = TypeVar("Input")
 Output = TypeVar("Output")
 
+_PIPE_BYTES = 1 << 20  # so that a worker seldom waits for its result to be taken
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {worker_process.__name__} import serve; serve()"
 
 
@@ -101,7 +102,7 @@ class Worker:
         command = [sys.executable, "-P", "-c", _START, *filter(None, sys.path)]
         with self._lock:
             if not self._closed:
-                self._process = subprocess.Popen(command, env=environment, **pipes)
+                self._process = subprocess.Popen(command, env=environment, pipesize=_PIPE_BYTES, **pipes)
                 self._watchdog = Watchdog(self._process.pid)
         if not (self._process and self._process.stdout and self._process.stdout.read(1)):
             raise AlphacutError("A process to read the files could not be started.")

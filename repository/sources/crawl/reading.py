@@ -34,6 +34,7 @@ _VAGUE_TYPES = (
     "application/force-download",
 )
 _SITEMAP_TYPES = ("text/xml", *(f"application/{name}" for name in ("xml", "rss+xml", "atom+xml", "gzip", "x-gzip")))
+_MAX_GIST_BYTES = 20_000  # an outage page is short
 _DIGITS = b"0123456789"
 _MEANT_FOR_HTTP = re.compile(r"(?i)\s*(https?:|//)")
 _RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
@@ -159,6 +160,8 @@ def _canonical(url: str, named: str | None) -> str:
 
 
 def _gist(text: bytes, url: str) -> str:
+    if len(text) > _MAX_GIST_BYTES:
+        return _hash(text)
     words = text.replace(urlsplit(url).path.encode(), b"").replace(b"/", b"").split()
     return _hash(b" ".join(word for word in words if word.translate(None, _DIGITS) == word))
 

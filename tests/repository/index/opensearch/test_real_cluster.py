@@ -47,7 +47,9 @@ def test_a_write_that_the_manifest_never_learnt_of_is_taken_back(index):
     with pytest.raises(KeyboardInterrupt), catalog.writing("default", SILENT) as writer:
         writer.manifest.save(Source("test", "saved"))
         documents = [Document("a", "", "fern")]
-        writer.store.put([Item("a", documents=documents)], writer.store.prepare(documents))
+        writer.store.put(
+            [Item("a", documents=documents)], [each.uid for each in documents], writer.store.prepare(documents)
+        )
         assert writer.store.count() == 1
         raise KeyboardInterrupt
     assert upkeep.update("default", SILENT).documents == 0
