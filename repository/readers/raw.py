@@ -73,7 +73,7 @@ class Unpacking:
     wanted: Wanted | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class RawDocument:
     stream: IO[bytes]
     location: str

@@ -7,6 +7,7 @@ from functools import partial
 
 from repository.documents import Document, Skipped
 from repository.logins import mask_logins
+from repository.readers.clues import Clues
 from repository.readers.declaration import HEAD_BYTES, rough_text
 from repository.readers.registry import BY_SUFFIX, suffix_of
 
@@ -65,7 +66,7 @@ _CREDENTIAL = re.compile(
     r"|://[^\s/:@]*+:(?P<password>[^\s/@]++)@|^machine\s+\S+\s+login\s+\S+\s+password\s+(?P<netrc>\S+)"
     rf"|{_SECRET_WORD}>(?P<element>[^\s<]{{4,}}+)</"
 )
-_CLUES = ("key", "pass", "pwd", "auth", "secret", "token", "://")
+_CLUES = Clues("key", "pass", "pwd", "auth", "secret", "token", "://")
 """A private key or a credential has one of these. Most texts have none, and are spared the patterns."""
 _PLACEHOLDER = re.compile(
     r"(?i)[$<{%\[(/.*].*|.*[(\[].*[)\]]|x+|true|false|null|none|string|required|optional|password|secret|token"
@@ -124,7 +125,7 @@ def _by_content(head: bytes) -> str:
     text = rough_text(head)
     if found := _OPENING.match(text):
         return _description(found, _OPENINGS)
-    if not any(map(text.lower().__contains__, _CLUES)):
+    if not _CLUES.occur_in(text.lower()):
         return ""
     if ("PRIVATE KEY" in text and _PRIVATE_KEY.search(text)) or ("-K" in text and _OTHER_KEY.search(text)):
         return "" if _is_prose(_lines(text)) or _holds_documents(text) else "a private key"

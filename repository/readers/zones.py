@@ -1,6 +1,7 @@
 """Finds the boilerplate that a text of any format can have: addresses, armour, licence notices and credits.
 
-It runs on every document, so each pattern starts with a literal, which the regex engine finds fast.
+It runs on every document, so each pattern starts with a literal, which the regex engine finds fast,
+or has `Clues` of which each of its matches holds one.
 """
 
 import re
@@ -8,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from repository.documents import Zone
+from repository.readers.clues import Clues
 
 Span = tuple[int, int]
 
@@ -28,7 +30,7 @@ _ENCODED_LINES = re.compile(r"\n(?:[A-Za-z0-9+/]{60,100}+=*\n|M[!-`]{60}\n){3,}+
 _NOTICE_REACH = 3000
 """A licence notice stands within so many characters of the start or the end."""
 _NOTICE_CHARACTERS = 1200
-_NOTICE_WORDS = (
+_NOTICE_WORDS = Clues(
     "opyright",
     "COPYRIGHT",
     "©",
@@ -53,15 +55,21 @@ _LICENCE = re.compile(
     r"|Licensed (?:under the|to the Apache)|Unless required by applicable law|Use of this source code is governed"
     r"|This (?:work|file|document|article|Source Code Form) is (?:licen[sc]ed under|subject to the terms)"
 )
+_LICENCE_WORDS = Clues(
+    *("free software", "distributed in", "received a copy", "Permission", "copyright notice", "SOFTWARE"),
+    *("Redistribution", "Licensed", "applicable law", "governed", "licensed under", "licenced under", "subject to"),
+)
 _PARAGRAPH_END = re.compile(r"\n[^\w\n]*\n|\Z")
 
 _NAME = r"(?:[^\W\d_a-zß-ÿ][\w.'’-]*+|(?:van|von|de|der|da|di|la|and|&)\b)"
 _VERBS = "ontributed ritten eported uggested mplemented aintained ranslated dited atch atches osted ubmitted".split()  # noqa: SIM905
+_CREDIT_WORDS = Clues(*(f"{verb} by" for verb in _VERBS))
 _CREDIT = re.compile(rf" by(?:{'|'.join(f'(?<={verb} by)' for verb in _VERBS)}):?(?:,?\s{{1,12}}{_NAME}){{1,20}}")
 _CREDIT_LINE = re.compile(
     r"\n[ \t>*#:]*+(?:(?:Authors?|Maintainers?|Translators?|Contributors?|Credits):|[A-Z][a-z-]{3,20}-by:)"
     r"(?: .{1,200}|\n?(?:\n[ \t*-].{1,200}){1,20})"  # on its line, or in a list under it
 )
+_CREDIT_LINE_WORDS = Clues("Author", "Maintainer", "Translator", "Contributor", "Credits:", "-by:")
 _BRACKETED_NAMES = re.compile(rf"\({_NAME}(?:,?\s{_NAME}){{0,20}}\)(?=[ §.]*(?:\n|\Z))")
 _MIN_BRACKETED_CREDITS = 4
 _UNDERLINE = re.compile(r"""\n([=\-~^"'`#*+])\1{2,}+(?=[ \t]*(?:\n|\Z))""")
@@ -128,9 +136,9 @@ def _armour(text: str) -> Iterator[Span]:
 def _notices(text: str) -> Iterator[Span]:
     windows = [(0, _NOTICE_REACH), (max(len(text) - _NOTICE_REACH, _NOTICE_REACH), len(text))]
     for start, end in windows:
-        if start < end and any(map(text[start:end].__contains__, _NOTICE_WORDS)):
+        if start < end and _NOTICE_WORDS.occur_in(window := text[start:end]):
             yield from (found.span() for found in _COPYRIGHT.finditer(text, start, end))
-            for found in _LICENCE.finditer(text, start, end):
+            for found in _LICENCE.finditer(text, start, end) if _LICENCE_WORDS.occur_in(window) else ():
                 stop = _PARAGRAPH_END.search(text, found.end(), found.start() + _NOTICE_CHARACTERS)
                 assert stop
                 # In a text with no blank lines, the notice's end is known only to its line.
@@ -143,11 +151,12 @@ def _notices(text: str) -> Iterator[Span]:
 
 def _credits(text: str) -> Iterator[Span]:
     """A credit opens a sentence or a bracket. In "the play was written by Marlowe", the name is subject matter."""
-    for found in _CREDIT.finditer(text):
+    for found in _CREDIT.finditer(text) if _CREDIT_WORDS.occur_in(text) else ():
         start = found.start() - (_length_before(_WORD_BACKWARDS, text, found.start()) or 0)
         if text[start].isupper() or text[start - 1 : start] == "(":
             yield start, found.end()
-    yield from line_spans(_CREDIT_LINE, text)
+    if _CREDIT_LINE_WORDS.occur_in(text):
+        yield from line_spans(_CREDIT_LINE, text)
     # Release notes end item after item with its authors. Elsewhere such a bracket is a remark or an abbreviation.
     if text.count(")") < _MIN_BRACKETED_CREDITS:
         return

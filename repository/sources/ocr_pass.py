@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from repository.cores import core_count
 from repository.counting import counted
 from repository.progress import Progress
 from repository.readers import ocr
@@ -69,7 +70,7 @@ def _tasks(writer: Writer, waiting: dict[Found, Source], size: int) -> Iterator[
     from repository.readers.guard.worker_pool import worker_count
     from repository.sources.file_items import Task
 
-    cores = os.cpu_count() or 1
+    cores = core_count()
     for file in sorted(waiting, key=lambda file: file.size):
         source = waiting[file]
         processes = max(cores // min(len(waiting), worker_count()), math.ceil(cores * file.size / max(size, 1)))

@@ -16,7 +16,7 @@ from repository.sources.file_items import HUGE_CHARACTERS, Prepare, Task, batche
 from repository.store.manifest import Item
 
 _MIN_JOB_BYTES, _MAX_JOB_BYTES, _MAX_JOB_FILES = 300_000, 6_000_000, 1000
-_JOBS_PER_WORKER = 4  # so that the workers finish at about the same time
+_JOBS_PER_WORKER = 3
 _PATIENCE_WITH_MANY = 1 / 3  # a file that only needed longer gets its full time when it is tried alone
 MIN_DIVIDED_BYTES = 2_000_000
 
@@ -35,7 +35,7 @@ def read_files(tasks: Iterable[Task], size: float, prepare: Prepare | None) -> G
     `size` is that of all the files. With `prepare`, which the workers run, the parts of one file come in any order.
     """
     count, failed, shares = worker_count(), dict[str, Task](), _Shares()
-    jobs = _jobs(tasks, size / count, count if prepare else 1)
+    jobs = _jobs(tasks, size, count, count if prepare else 1)
     for batch in run_jobs(jobs, partial(_attempt, prepare=prepare, failed=failed), count, _is_huge):
         yield shares.joined(batch) if batch else FileBatch([], [])
     # A worker that failed had several files, or shared the memory. Now each file has all of it.
@@ -44,15 +44,19 @@ def read_files(tasks: Iterable[Task], size: float, prepare: Prepare | None) -> G
         yield batch or FileBatch([], [])
 
 
-def _jobs(tasks: Iterable[Task], bytes_per_worker: float, shares: int) -> Iterator[list[Task]]:
-    """Each share of a file costs a pass over all of it, so only a file that would hold the others up is divided."""
-    job_bytes = min(_MAX_JOB_BYTES, max(_MIN_JOB_BYTES, bytes_per_worker / _JOBS_PER_WORKER))
-    divided_bytes = max(MIN_DIVIDED_BYTES, bytes_per_worker / _JOBS_PER_WORKER)
+def _jobs(tasks: Iterable[Task], size: float, workers: int, shares: int) -> Iterator[list[Task]]:
+    """Jobs get smaller as less of the `size` is left, so that the workers finish at about the same time.
 
-    def size_of(task: Task) -> float:
-        return job_bytes if task.ocr else task.size  # OCR is slow enough for a file to be a job
+    Each share of a file costs a pass over all of it, so only a file that would hold the others up is divided.
+    """
+    divided_bytes, left = max(MIN_DIVIDED_BYTES, size / workers / _JOBS_PER_WORKER), size
 
-    for job in batched_by_size(tasks, size_of, job_bytes, _MAX_JOB_FILES):
+    def part_of_job(task: Task) -> float:
+        job_bytes = min(_MAX_JOB_BYTES, max(_MIN_JOB_BYTES, left / workers / _JOBS_PER_WORKER))
+        return 1 if task.ocr else task.size / job_bytes  # OCR is slow enough for a file to be a job
+
+    for job in batched_by_size(tasks, part_of_job, 1, _MAX_JOB_FILES):
+        left -= sum(task.size for task in job)
         if (task := job[0]).size > divided_bytes and is_divisible(task.file.path):
             ocr = task.ocr and replace(task.ocr, processes=max(1, task.ocr.processes // shares))
             yield from ([task._replace(share=Share(number, shares), ocr=ocr)] for number in range(shares))

@@ -180,11 +180,6 @@ def _loaded(files: ModelFiles, modified: int) -> Encoder:
     return Encoder(files)
 
 
-def core_count() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _thinned(body: str) -> str:
     if len(body) <= MAX_CHARACTERS:
         return body

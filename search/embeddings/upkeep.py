@@ -10,6 +10,7 @@ from repository.analysis.body import title_and_body
 from repository.batching import batched_by_size
 from repository.catalog import existing_folder, open_collection
 from repository.collection import REMOVED, Collection, has_vectors
+from repository.cores import core_count
 from repository.progress import Progress
 from repository.queries import EVERYTHING
 from repository.store.locks import sole_writer, writer_if_free
@@ -22,7 +23,7 @@ from repository.vectors import (
     delete_vectors,
     open_vectors,
 )
-from search.embeddings.encoder import Encoder, core_count, load_encoder, stored_encoder
+from search.embeddings.encoder import Encoder, load_encoder, stored_encoder
 from search.embeddings.models import DEFAULT_MODEL, MULTILINGUAL_MODEL, full_name, model_folder
 
 _LOCK = "embed"  # apart from the write lock, so that documents can be added and removed during a long run

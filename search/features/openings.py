@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from repository.analysis.body import title_and_body
+from repository.cores import core_count
 from repository.errors import AlphacutError
 from repository.progress import Progress
 from repository.vectors import unit_rows
-from search.embeddings.encoder import Encoder, core_count
+from search.embeddings.encoder import Encoder
 from search.query.result_reader import ResultReader
 
 _CHARACTERS = 1200  # about one passage

@@ -1,12 +1,12 @@
 """Runs jobs on several workers at once, and gives their results to one thread."""
 
-import os
 import threading
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from queue import Empty, Queue
 from typing import Any, TypeVar
 
+from repository.cores import core_count
 from repository.readers.guard.workers import Worker
 
 MAX_WORKERS = 4  # as many as fit in their memory, and as the one process that writes can keep up with
@@ -20,7 +20,7 @@ _FINISHED = object()
 
 
 def worker_count() -> int:
-    return min(os.cpu_count() or 1, MAX_WORKERS)
+    return min(core_count(), MAX_WORKERS)
 
 
 def run_jobs(

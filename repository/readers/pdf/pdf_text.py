@@ -6,7 +6,8 @@ from collections.abc import Callable
 from repository.readers.charsets import storable
 
 _HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
-_LINE_END_HYPHEN = re.compile(r"(?:\x02|-(?<=[^\W\d_]{2}-) ?\n(?=[^\W\d_A-Z]))\s*")
+_MARKED_HYPHEN = re.compile(r"\x02\s*")
+_LINE_END_HYPHEN = re.compile(r"-(?<=[^\W\d_]{2}-) ?\n(?=[^\W\d_A-Z])")
 _BROKEN_WORD = re.compile(rf"{_HYPHEN}\s*(\w*)")
 _LAST_WORD = re.compile(r"\w*\Z")
 # TeX's fonts, in its two encodings, have their ligatures where Unicode has control characters.
@@ -54,10 +55,13 @@ def _with_plain_letters(text: str) -> str:
     text = text.replace("\r\n", "\n")
     if text.count("\r") > text.count("c"):  # old versions of Ghostscript took the c of a bitmap font for a return
         text = text.replace("\r", "c")
-    text = _LIGATURE.sub(lambda found: _LIGATURES[found[0]], text)
-    text = _SMALL_CAPITAL.sub(lambda found: chr(ord(found[0]) & 0xFF).upper(), text)
+    is_plain = text.replace("\n", "").replace(_HYPHEN, "").isprintable()  # most pages are
+    if not is_plain:
+        text = _LIGATURE.sub(lambda found: _LIGATURES[found[0]], text)
+        text = _SMALL_CAPITAL.sub(lambda found: chr(ord(found[0]) & 0xFF).upper(), text)
+        text = _MARKED_HYPHEN.sub(_HYPHEN, text)
     text = _LINE_END_HYPHEN.sub(_HYPHEN, text).replace("\xad\n", "").replace("\xad", "").replace("\xa0", " ")
-    return storable(_CONTROL.sub(" ", text)).replace(" \n", "\n")
+    return (text if is_plain else storable(_CONTROL.sub(" ", text))).replace(" \n", "\n")
 
 
 def _joiner(vocabulary: set[str]) -> Callable[[re.Match[str]], str]:

@@ -34,8 +34,9 @@ def printed_date(first_page: str, second_page: str, created: str) -> str:
     lines, heads = first_page.split("\n"), second_page.split("\n")
     placed = [(line, min(number, len(lines) - 1 - number) < _EDGE_LINES) for number, line in enumerate(lines)]
     placed += [(line, True) for line in (heads[0], heads[-1])]  # a first page often goes without the running heads
+    with_year = [(line, at_edge) for line, at_edge in placed if "19" in line or "20" in line]  # `_DATE` is slow
     candidates = [
-        (_rank(found, at_edge), found) for line, at_edge in placed for found in _DATE.finditer(line[:_MAX_LINE])
+        (_rank(found, at_edge), found) for line, at_edge in with_year for found in _DATE.finditer(line[:_MAX_LINE])
     ]
     ranked = sorted((each for each in candidates if each[0]), key=lambda each: each[0])
     in_digits = next(filter(None, (iso_date(found[1]) for found in map(_IN_DIGITS.fullmatch, lines) if found)), "")

@@ -29,6 +29,7 @@ logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it warns of each XFA f
 
 _PDFIUM = threading.Lock()  # the library is not safe for threads, even on different files
 _MAX_NAMED_PAGES = 5
+_MAX_LOADED_BYTES = 8_000_000
 _FRONT_PAGES = 2
 _DATES = ("CreationDate", "ModDate")
 _PROPERTIES = ("Title", "Author", "Keywords", "Subject", *_DATES)
@@ -68,9 +69,13 @@ def read(raw: RawDocument) -> Iterator[Document | Skipped]:
 
 @contextmanager
 def _opened(raw: RawDocument) -> Iterator[pypdfium2.PdfDocument]:
+    # From a stream, PDFium calls back into Python for every few kilobytes.
+    raw.stream.seek(0)
+    start = raw.stream.read(_MAX_LOADED_BYTES)
+    source = start if len(start) < _MAX_LOADED_BYTES else raw.stream
     try:
         with _PDFIUM:
-            pdf = pypdfium2.PdfDocument(raw.stream)
+            pdf = pypdfium2.PdfDocument(source)
     except pypdfium2.PdfiumError as error:
         locked = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
         raise UnreadableError("encrypted" if locked else "damaged: not a valid PDF") from error

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from dataclasses import dataclass
+
+from repository.readers.clues import Clues
 
 _SIGNATURE_LINES = 12
 _FOOTER_LINES = 25
@@ -20,7 +22,7 @@ _FOOTER = re.compile(
     r"|(?:e-?mail|message|communication).{0,60}(?:confidential|privileged)(?: and| or| information)"
     r"|scanned for viruses|^sent (?:from|via) my |^get outlook for|non-text portions"
 )
-_FOOTER_WORDS = (
+_FOOTER_WORDS = Clues(
     *("subscri", "listinfo", "mailing list", "sponsor", "yahoo", "received this", "receive this", "intended"),
     *("printing", "confidential", "privileged", "viruses", "sent from", "sent via", "outlook", "non-text"),
 )
@@ -36,7 +38,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-class _Line(NamedTuple):
+@dataclass(slots=True)
+class _Line:
     start: int
     words: str
     """The line without its quote marks."""
@@ -59,7 +62,7 @@ def ending_start(text: str, start: int, end: int, names: set[str]) -> int:
     """Where the ending of `text[start:end]` begins, which is `end` if it has none."""
     start = max(start, end - _TAIL_CHARACTERS)
     tail = text[start:end]
-    may_have_footer = any(map(tail.lower().__contains__, _FOOTER_WORDS))
+    may_have_footer = _FOOTER_WORDS.occur_in(tail.lower())
     count = (
         _SIGN_OFF_LINES
         + 1
@@ -91,7 +94,7 @@ def _footer_start(lines: list[_Line]) -> int:
     start, found, others = len(lines), False, 0
     for at in range(len(lines) - 1, max(len(lines) - _FOOTER_LINES, 0) - 1, -1):
         lowered = lines[at].words.lower()
-        found = found or bool(any(map(lowered.__contains__, _FOOTER_WORDS)) and _FOOTER.search(lowered))
+        found = found or bool(_FOOTER_WORDS.occur_in(lowered) and _FOOTER.search(lowered))
         opens = (at and lines[at].opens_paragraph) or lowered.startswith(("--", "sent ", "get outlook"))
         if found and (opens or _RULE.match(lowered)):
             start, found, others = at, False, 0

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from repository.documents import Zone
+from repository.readers.clues import Clues
 from repository.readers.plain.message_endings import ending_start, name_words
 from repository.readers.zones import Span, boilerplate
 
@@ -46,7 +47,7 @@ _REMOVED_PART = re.compile(
     r"|An? [\w -]{1,60} was scrubbed\.\.\.(?:\n[> ]*+(?:Name|Type|Size|Desc|U[Rr][Ll] ?|From|Subject|Date):.*)*+)"
 )
 """What Mailman and its archives leave in place of an attachment."""
-_REMOVED_PART_WORDS = "was scrubbed...", "- next part -", "[[alternative "
+_REMOVED_PART_WORDS = Clues("was scrubbed...", "- next part -", "[[alternative ")
 _OPENING = re.compile(
     r"(?:\s*+(?:(?:From|Date|URL|Source): .{0,200}"
     r"|(?i:hi|hello|hey|dear|good (?:day|morning|afternoon)|hola|hallo|bonjour)\b,?"
@@ -83,7 +84,7 @@ def message_zones(text: str, author: str = "", subject: str = "") -> list[Zone]:
         forwards = header["forward"] or header["apple"] or _FORWARD.search(subject[:40])
         if header.start() and not (forwards or ">" in header["marks"]):
             quoted.append((header.start(), len(lined)))
-    if any(map(text.__contains__, _REMOVED_PART_WORDS)):
+    if _REMOVED_PART_WORDS.occur_in(text):
         spans += [found.span() for found in _REMOVED_PART.finditer(lined)]
     spans += _endings(lined, quotes, spans, name_words(author))
     if quotes and "--" in text:
