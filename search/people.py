@@ -12,7 +12,8 @@ from repository.fields import DECLARED
 from repository.queries import EVERYTHING
 from search.disjoint_sets import DisjointSets
 
-_MAX_NAMES_AT_AN_ADDRESS = 3  # with more, it is the address of a list or a service, and tells nobody apart
+# An address with more names than these is that of a list or a service, and tells nobody apart.
+_MAX_FULL_NAMES, _MAX_NAMES = 3, 5
 _WITH_ADDRESS = re.compile(r"(.*?)<([^<>]*@[^<>]*)>|()([^\s<>]+@[^\s<>]+)")
 _REMARK = re.compile(r"\(.*?\)|\[.*?\]| via .*")
 _SUBADDRESS = re.compile(r"\+[^@]*(?=@)")
@@ -41,15 +42,16 @@ def merge_people(counts: Mapping[str, int]) -> dict[str, str]:
     """
     parts = {spelling: _name_and_address(spelling) for spelling in counts}
     keys = {spelling: (_name_key(name), _address_key(address)) for spelling, (name, address) in parts.items()}
-    full_names = defaultdict(set)
+    names_at = defaultdict(set)
     for name, address in keys.values():
-        if " " in name:
-            full_names[address].add(name)
+        if name:
+            names_at[address].add(name)
+    shared = {address for address, names in names_at.items() if _are_several_people(names)}
 
     people = DisjointSets()
     handles = {}
     for spelling, (name, address) in keys.items():
-        is_personal = address and len(full_names[address]) <= _MAX_NAMES_AT_AN_ADDRESS
+        is_personal = address and address not in shared
         handles[spelling] = (
             address if is_personal else name if " " in name else f"{name}<{address or spelling.lower()}>"
         )
@@ -70,6 +72,10 @@ def people_of(collection: Collection, field: str) -> dict[str, str]:
 @lru_cache(maxsize=4)
 def _people_at(collection: Collection, revision: str, field: str) -> dict[str, str]:
     return merge_people(collection.facet(EVERYTHING, field))
+
+
+def _are_several_people(names: set[str]) -> bool:
+    return len(names) > _MAX_NAMES or sum(" " in name for name in names) > _MAX_FULL_NAMES
 
 
 def _name_and_address(person: str) -> tuple[str, str]:

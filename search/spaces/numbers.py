@@ -17,7 +17,8 @@ _BATCH = 2000
 
 class NumberSpace(Space):
     def __init__(self, features: FeatureMatrix, indices: np.ndarray, options: Options) -> None:
-        values = features.values[indices].astype(float)
+        values = features.values[indices].astype(float, copy=False)
+        values += 0  # drops -0
         missing = np.isnan(values)
         values[:, missing.all(axis=0)] = 0  # a column without values is the same for every row
         if missing.any():
@@ -26,15 +27,20 @@ class NumberSpace(Space):
             )
             self.notes = (f"Missing values are estimated from the nearest rows: {gaps}.",)
 
-        rows = np.ascontiguousarray(values + 0).view(np.dtype((np.void, values[0].nbytes))).ravel()  # + 0 drops -0
-        _, firsts, row_of = np.unique(rows, return_index=True, return_inverse=True)
+        rows = np.ascontiguousarray(values).view(np.dtype((np.void, values[0].nbytes))).ravel()
+        firsts, row_of = np.unique(rows, return_index=True, return_inverse=True)[1:]
         order = np.random.default_rng(0).permutation(len(firsts))
         self.duplicates = DuplicateMap(order.argsort()[row_of], indices[firsts[order]], min(len(order), SAMPLE))
         means, deviations, varies = _moments(values)
-        standard = _filled((values[firsts[order]] - means) / deviations * varies)
+        standard = values[firsts[order]]
+        del values, rows  # a table may have 50 million cells
+        standard -= means
+        standard /= deviations
+        standard *= varies
+        standard = _filled(standard)
         self.describer = ColumnTraits(features, means, deviations, standard[:SAMPLE].astype(np.float32))
         self.vectors = standard.astype(np.float32) if options.scale == Scale.STANDARD else standard * deviations
-        points = (self.vectors / (abs(self.vectors).max() or 1)).astype(np.float32)
+        points = (self.vectors / (abs(self.vectors).max() or 1)).astype(np.float32, copy=False)
         sample = points[: self.duplicates.sampled]
         self._points = points if points.shape[1] <= _MAX_AXES else points @ principal_axes(sample, _MAX_AXES)
         self._sampled_points = self._points[: len(sample)]

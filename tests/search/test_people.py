@@ -18,6 +18,11 @@ def test_spellings_merge_in_any_order_and_others_stay_apart():
         assert shown == dict.fromkeys(ANN, ANN[0]) | {each: each for each in OTHERS + SERVICE}
 
 
+def test_many_one_word_names_at_one_address_stay_apart():
+    feeds = [f"{name} <feeds@a.test>" for name in ("moss", "fern", "yew", "oak", "ash", "elm")]
+    assert list(merge_people(dict.fromkeys(feeds, 1)).values()) == feeds
+
+
 def test_a_person_is_followed_through_a_shared_address_by_name():
     shown = merge_people(dict.fromkeys(SERVICE, 1) | {"Cy Roe <cy@a.test>": 2})
     assert shown[SERVICE[0]] == "Cy Roe <cy@a.test>" != shown[SERVICE[1]]
