@@ -84,7 +84,7 @@ def user_agent(contact: str = "") -> str:
 
 
 class Client:
-    """Safe to share between threads. It keeps no cookies."""
+    """An HTTP client that keeps no cookies, and is safe to share between threads."""
 
     def __init__(
         self,

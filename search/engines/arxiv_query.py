@@ -20,7 +20,7 @@ _TOKEN = re.compile(
 
 
 def arxiv_query(query: str) -> str:
-    """Raises UsageError for what arXiv cannot be asked."""
+    """Translates a query into arXiv's syntax. Raises UsageError for what that cannot express."""
     tokens = _TOKEN.finditer(query)
     if not (written := _expression(tokens, depth=0, in_field=False)):
         raise UsageError("arXiv needs a word to find.")

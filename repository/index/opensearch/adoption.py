@@ -13,7 +13,7 @@ from repository.store.identities import Identities
 
 
 def adopt_documents(database: Database, cluster: Cluster, link: IndexLink, progress: Progress) -> None:
-    """Does nothing once the store has identities. It is one transaction, so a kill leaves it all to do again."""
+    """Records the identities of the cluster's documents in one transaction, unless the store has them already."""
     if not _lacks_identities(database):
         return
     with database.transaction(write=True):

@@ -35,7 +35,7 @@ _COUNTS_AT_ONCE = 500
 
 
 class Cluster:
-    """Safe to share between threads."""
+    """A client for one index, which is safe to share between threads."""
 
     def __init__(self, urls: Sequence[str], index: str) -> None:
         self.index = index
@@ -55,7 +55,7 @@ class Cluster:
         self._client.close()
 
     def request(self, method: str, path: str, body: object = None, **parameters: str) -> Json:
-        """The request must be idempotent, since it is tried again after a transient failure."""
+        """Sends a request and returns its JSON. It must be idempotent: a transient failure sends it again."""
         for last in self.attempts():
             try:
                 return self._send(method, path, body, parameters)

@@ -57,7 +57,7 @@ class RemoteIndex(Protocol):
 
 
 def open_index(cluster: Cluster, link: IndexLink, progress: Progress = SILENT) -> RemoteIndex:
-    """Raises AlphacutError unless the index is as the link says."""
+    """Opens alphacut's own index or a foreign one. Raises AlphacutError unless it is as the link says."""
     return OwnIndex(cluster, link, progress) if link.identity else ForeignIndex(cluster, link)
 
 

@@ -26,7 +26,7 @@ class ForeignFields:
 
 
 def read_fields(cluster: Cluster, link: IndexLink) -> ForeignFields:
-    """Raises AlphacutError unless the index has the fields that the link names."""
+    """Reads the index's mapping. Raises AlphacutError unless it has the fields that the link names."""
     found = cluster.request("GET", f"{cluster.path}/_field_caps", fields="*")["fields"]
     types = {field: set(kinds) for field, kinds in sorted(found.items()) if not field.startswith("_")}
     named = list(filter(None, (link.text_field, link.title_field, link.url_field, link.date_field)))

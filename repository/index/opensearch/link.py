@@ -34,7 +34,7 @@ class IndexLink:
 
 
 def link_of(folder: Path) -> IndexLink | None:
-    """None for a collection that is kept in its folder."""
+    """The collection's link to an index, or None if it is kept in its folder."""
     try:
         fields = json.loads((folder / _FILE).read_bytes())
         check_format(fields.pop("format"), _FORMAT, f"The collection {folder.name}")

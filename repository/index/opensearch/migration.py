@@ -23,7 +23,7 @@ _BATCH_CHARACTERS = 1_000_000
 
 
 def migrate(cluster: Cluster, link: IndexLink, progress: Progress) -> None:
-    """Does nothing to an index that is up to date."""
+    """Upgrades the index in place, unless it is up to date."""
     is_current = schema.is_current(cluster, link)
     if is_current and not cluster.count(OUTDATED):
         return

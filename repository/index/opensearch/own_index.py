@@ -50,7 +50,7 @@ class OwnIndex:
         return {record["key"]: b64decode(record["words"]) for record in self._fetch(keys, ["key", "words"])}
 
     def everything(self) -> Iterator[Document]:
-        """Works on an index of any earlier format too, without changing it."""
+        """Yields every document, also from an index of an earlier format, which it does not change."""
         hits, _ = self._cluster.hits({"_source": records.DOCUMENT_PARTS}, page_size=DOCUMENTS_AT_ONCE)
         return (records.document_of(hit["_source"]) for hit in hits)
 

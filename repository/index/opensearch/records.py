@@ -51,7 +51,7 @@ def index_action(
 
 
 def document_of(record: Json) -> Document:
-    """The parts that were not fetched are left empty."""
+    """A record's document. The parts that were not fetched are left empty."""
     texts = {name: record.get(name, "") for name in _TEXTS}
     if "attributes" not in record:
         return _from_format_1(record, texts)

@@ -50,7 +50,7 @@ def new_index(link: IndexLink, shards: int) -> Json:
 
 
 def read_metadata(cluster: Cluster) -> Json:
-    """Empty unless alphacut created the index. Raises AlphacutError if a later release has upgraded it."""
+    """alphacut's mark in the mapping, if there is one. Raises AlphacutError if a later release has upgraded it."""
     found = cluster.request("GET", f"{cluster.path}/_mapping")
     metadata = found.get(cluster.index, {}).get("mappings", {}).get("_meta", {}).get("alphacut")
     if not isinstance(metadata, dict):

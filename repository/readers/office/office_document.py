@@ -31,7 +31,7 @@ def text_document(raw: RawDocument, type: str, file: Converted) -> Document:
 
 
 def slides_document(raw: RawDocument, type: str, file: Converted) -> Document:
-    """The first slide's heading comes before the stated title, which is often that of an older talk or a template."""
+    """A presentation's document, titled by its first slide: the stated title is often that of a template."""
     slides = [
         replace(slide, html=f"<hr><p><em>Slide {n}</em></p>{slide.html}") for n, slide in enumerate(file.parts, 1)
     ]

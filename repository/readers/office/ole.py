@@ -33,7 +33,7 @@ def packaged_file(data: bytes, default_name: str) -> tuple[str, bytes] | None:
 
 
 def ppt_objects(stream: bytes, unpacking: Unpacking) -> Iterator[Read]:
-    """A quick save leaves the earlier state of an object in the file, so the directories say which are current."""
+    """The objects that the persist directories point to. A quick save leaves earlier ones in the file too."""
     objects, offsets, at = {}, {}, 0
     while at + _PPT_RECORD.size <= len(stream):
         flags, type, size = _PPT_RECORD.unpack_from(stream, at)

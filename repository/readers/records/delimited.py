@@ -28,7 +28,7 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 
 
 def read(raw: RawDocument) -> Iterator[Document | Skipped]:
-    """A sheet with no text column is one document, unless the user named it, and so can name the column too."""
+    """A document for each row or, with no text column, one for the sheet. For a named file, that is an error."""
     try:
         return documents_in(raw, csv_rows(raw)[1])
     except NoRecords as error:

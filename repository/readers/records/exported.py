@@ -48,7 +48,7 @@ def as_record(document: Document) -> dict[str, Any]:
 
 
 def restored(record: Mapping[str, Any]) -> Document:
-    """Raises UnreadableError for a record that `export` cannot have written."""
+    """The document of an exported record. Raises UnreadableError if `export` cannot have written it."""
     if record[MARK] not in range(1, VERSION + 1):
         raise UnreadableError("exported by a newer alphacut")
     known = {name: record[name] for name in _CHECKS if name in record}

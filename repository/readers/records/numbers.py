@@ -34,7 +34,7 @@ def is_missing(cell: str) -> bool:
 
 
 def number(cell: str) -> Number | None:
-    """None for a cell that is no number."""
+    """Parses a cell, or gives None if it is no number."""
     unwrapped = cell.removeprefix("'").removeprefix("=").strip('"')  # how a sheet keeps a number as typed
     found = (
         _NUMBER.fullmatch(unicodedata.normalize("NFKC", unwrapped).translate(_LOOKALIKES)) if len(cell) < 80 else None

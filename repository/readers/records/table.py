@@ -40,7 +40,7 @@ def check_size(cells: int, limit: int = MAX_CELLS) -> None:
 
 
 def read_table(separator: str, found: Iterable[Row]) -> Table:
-    """Raises UnreadableError, with the line and the fix, for a value that could be read two ways or not at all."""
+    """Parses rows as a table. Raises UnreadableError, with the line and the fix, for an ambiguous or bad value."""
     rows, size = [], 0
     for row in found:
         size += len(row.cells)

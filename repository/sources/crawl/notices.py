@@ -1,4 +1,4 @@
-"""Tells whether the short texts that have replaced a site's pages are one notice, though their words vary."""
+"""Tells whether the texts that would replace a site's pages are one notice, though their words vary."""
 
 import re
 from collections import Counter
@@ -8,32 +8,32 @@ from typing import NamedTuple
 from repository.analysis.body import title_and_body
 from repository.documents import Document
 
-_MAX_CHARACTERS = 2000
+_COMPARED_CHARACTERS = 2000
 _SHRINKAGE = 4
 _WORD = re.compile(r"\w+")
 
 
 class Notice(NamedTuple):
-    """A short text that has little of the page that it would replace."""
+    """A text that has little of the page that it would replace."""
 
     title: str
     """Empty if the stored page has it too."""
     words: frozenset[str]
+    """Those at the start of its body."""
     has_shrunk: bool
 
 
-def is_short(document: Document) -> bool:
-    return len(title_and_body(document)[1]) <= _MAX_CHARACTERS
-
-
 def as_notice(document: Document, stored: Iterable[Document]) -> Notice | None:
-    """None if the document keeps half of the stored page's words, as an edited page does."""
-    title, body = title_and_body(document)
-    stored_title, stored_body = next(map(title_and_body, stored), ("", ""))
-    words, stored_words = _words(body), _words(stored_body)
-    if stored_words and 2 * len(words & stored_words) >= len(stored_words):
+    """None if the document keeps half of the stored page's words, as an edited page does.
+
+    The bodies are compared, since a notice may keep the site's menus, and the whole texts, since an index has no body.
+    """
+    earlier = next(iter(stored), Document("", "", ""))
+    (title, body), (earlier_title, earlier_body) = title_and_body(document), title_and_body(earlier)
+    if _keeps_half(body, earlier_body) and _keeps_half(document.text, earlier.text):
         return None
-    return Notice("" if title == stored_title else title, words, _SHRINKAGE * len(body) < len(stored_body))
+    has_shrunk = _SHRINKAGE * len(body) < len(earlier_body)
+    return Notice("" if title == earlier_title else title, _words(body[:_COMPARED_CHARACTERS]), has_shrunk)
 
 
 class NoticeCounts:
@@ -51,14 +51,19 @@ class NoticeCounts:
         self._titles[notice.title] += bool(notice.title)
         self._words.update(notice.words)
 
-    def is_common(self, notice: Notice, pages: float) -> bool:
-        """Whether so many pages have shrunk as this one has, or have its new title, or half of its words."""
-        shared = sum(self._words[word] >= max(pages, self.total / 2) for word in notice.words)
+    def is_outage(self, notice: Notice, min_pages: float, site_pages: int) -> bool:
+        """Whether enough pages have this one's new title or half of its words, or most of the site has shrunk."""
+        shared = sum(self._words[word] >= max(min_pages, self.total / 2) for word in notice.words)
         return (
-            (notice.has_shrunk and self._shrunk >= pages)
-            or self._titles[notice.title] >= pages
+            self._titles[notice.title] >= min_pages
             or 2 * shared >= len(notice.words) > 0
+            or self._shrunk >= max(min_pages, site_pages / 2)
         )
+
+
+def _keeps_half(text: str, earlier: str) -> bool:
+    earlier_words = _words(earlier)
+    return 2 * len(_words(text) & earlier_words) >= len(earlier_words) > 0
 
 
 def _words(text: str) -> frozenset[str]:

@@ -14,7 +14,7 @@ from repository.documents import Document
 from repository.http import urls
 from repository.http.client import Reply
 from repository.sources.crawl.frontier import PageState
-from repository.sources.crawl.notices import Notice, NoticeCounts, as_notice, is_short
+from repository.sources.crawl.notices import Notice, NoticeCounts, as_notice
 from repository.sources.crawl.reading import ParsedPage
 
 _MAX_HELD_CHARACTERS = 16_000_000
@@ -103,7 +103,7 @@ class OutageDetector:
 
     def _notice(self, answer: Answer) -> Notice | None:
         document = answer.parsed and answer.parsed.document
-        if not (document and is_short(document)):
+        if not document:
             return None
         return as_notice(document, self._documents_at(answer.page.url) if answer.page.stored else ())
 
@@ -115,7 +115,7 @@ class OutageDetector:
         site = urls.site(answer.page.url)
         notices = self._notices[site]
         needed = _VARYING_NOTICE.pages(notices.total, self._stored[site])
-        return answer.notice is not None and notices.is_common(answer.notice, needed)
+        return answer.notice is not None and notices.is_outage(answer.notice, needed, self._stored[site])
 
 
 def _signs(answer: Answer) -> list[_Sign]:

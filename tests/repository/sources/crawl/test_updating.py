@@ -108,7 +108,7 @@ def prose(seed, words):
         maintenance("Maintenance", '<meta name="robots" content="noindex">'),
         maintenance("{path} is not available. Request {id}"),
         lambda request: page(f"We will be back soon. Ask for {prose(request.time, 2)}"),
-        lambda request: f"<title>Down</title><p>{prose(request.time, 30)}",
+        lambda request: f"<title>Down</title><p>{prose(request.time, 900)}",
         Answer(status=404),
         lambda request: page("Back soon") if request.target == "/soon" else redirect("/soon"),
     ],
