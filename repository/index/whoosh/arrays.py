@@ -9,6 +9,9 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 import zstandard
 
+BLOCK = 4096
+"""Items to compress together. Large blocks pack better, and small ones spare reading what is not wanted."""
+_CHUNK = 1 << 17
 _ALIGNMENT = 8
 _FOOTER = struct.Struct("<Q")  # where the table of contents starts
 
@@ -113,6 +116,11 @@ def read_arrays(data: memoryview) -> tuple[dict[str, np.ndarray], dict[str, Comp
 def narrowest(array: np.ndarray) -> np.ndarray:
     """Counts or indices, in the smallest type that holds them."""
     return array.astype(np.min_scalar_type(array.max(initial=0)))
+
+
+def chunks(size: int) -> list[slice]:
+    """Divides long arrays for a calculation, so that its intermediate results stay in the processor's cache."""
+    return [slice(start, min(start + _CHUNK, size)) for start in range(0, size or 1, _CHUNK)]
 
 
 def ranges(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:

@@ -8,17 +8,15 @@ from typing import BinaryIO
 
 import numpy as np
 
-from repository.analysis.analyser import BOILERPLATE, HEADING, QUOTED, STOP, terms
-from repository.index.whoosh.arrays import Blocks, compress, narrowest, write_arrays
-from repository.index.whoosh.batch import FIELDS, Batch
+from repository.analysis.analyser import terms
+from repository.index.whoosh.arrays import BLOCK, Blocks, compress, narrowest, write_arrays
+from repository.index.whoosh.batch import Batch
 from repository.index.whoosh.lexicon import lexicon_arrays
+from repository.index.whoosh.posting_arrays import posting_arrays
 from repository.index.whoosh.token_codes import token_arrays
 
-ZONE_FLAGS = HEADING | QUOTED | BOILERPLATE
-
 _WORD_WEIGHT = 8  # a distinct word takes the memory of this many tokens
-_BLOCK = 4096  # items compressed together: large blocks pack better, and small ones spare reading what is not wanted
-_DOCS_BLOCK, _ZONES_BLOCK = 2048, 16384
+_THREADS = 3  # NumPy and Zstandard release the GIL, and nothing else is left to do when the last segment is written
 _Arrays = dict[str, np.ndarray | Blocks]
 
 
@@ -84,17 +82,17 @@ class SegmentBuilder:
         senses, sense_table = self._distinct_senses(ordinals)
         flags, sizes = self._take("flags"), self._take("sizes")
         arrays: _Arrays = {name: self._take(name) for name in ("numbers", "order")}
-        # NumPy and Zstandard release the GIL, and nothing else is left to do when the last segment is written.
-        with ThreadPoolExecutor(1) as thread:
-            postings = thread.submit(_postings, sense_table["sense_words"][senses], flags, sizes)
+        with ThreadPoolExecutor(_THREADS) as threads:
+            postings = threads.submit(posting_arrays, sense_table["sense_words"], senses, flags, sizes, threads)
             arrays |= token_arrays(senses, flags)
             arrays["words"], arrays["word_starts"] = lexicon_arrays(words)
             arrays["languages"], arrays["sizes"] = narrowest(self._take("languages")), narrowest(sizes)
             sense_table["form_hashes"] = terms(words)[sense_table["sense_words"]]
             values, ordinals = self._values.sorted()
             arrays |= sense_table | _value_postings(values, ordinals[self._take("values")], self._take("value_docs"))
+            arrays |= postings.result()
         about = {"languages": list(self._languages.numbers), "fields": sorted({v.partition(":")[0] for v in values})}
-        write_arrays(file, arrays | postings.result(), about)
+        write_arrays(file, arrays, about)
 
     def _take(self, name: str) -> np.ndarray:
         return np.concatenate(self._parts.pop(name))
@@ -102,12 +100,14 @@ class SegmentBuilder:
     def _distinct_senses(self, ordinals: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """Each token's sense, and a table with each sense once, in the order of the stems' hashes."""
         words, languages = ordinals[self._take("sense_words")], self._take("sense_languages")
-        _, firsts, merged = np.unique(words.astype(np.int64) << 32 | languages, return_index=True, return_inverse=True)
-        hashes = self._take("stem_hashes")
-        by_stem = np.argsort(hashes[firsts], kind="stable")
-        kept = firsts[by_stem]
+        distinct, merged = np.unique(words.astype(np.int64) << 32 | languages, return_inverse=True)
+        examples, hashes = np.empty(len(distinct), np.intp), self._take("stem_hashes")
+        examples[merged] = np.arange(len(merged))
+        by_stem = np.argsort(hashes[examples], kind="stable")
+        kept = examples[by_stem]
         table = {"sense_words": words[kept], "sense_languages": narrowest(languages[kept]), "stem_hashes": hashes[kept]}
-        return narrowest(np.argsort(by_stem)[merged])[self._take("senses")], table
+        renumbered = narrowest(np.argsort(by_stem))[merged]
+        return np.concatenate([renumbered.take(part) for part in self._parts.pop("senses")]), table
 
 
 def _value_postings(values: list[str], ordinals: np.ndarray, docs: np.ndarray) -> _Arrays:
@@ -116,41 +116,8 @@ def _value_postings(values: list[str], ordinals: np.ndarray, docs: np.ndarray) -
     pairs = pairs[np.diff(pairs, prepend=-1) > 0]
     data, starts = lexicon_arrays(values)
     return {
-        "values": compress(data, _BLOCK),
+        "values": compress(data, BLOCK),
         "value_starts": starts,
-        "value_docs": compress(narrowest(pairs & 0xFFFFFFFF), _BLOCK, is_delta=True),
+        "value_docs": compress(narrowest(pairs & 0xFFFFFFFF), BLOCK, is_delta=True),
         "value_postings": narrowest(np.searchsorted(pairs >> 32, np.arange(len(values) + 1))),
-    }
-
-
-def _postings(words: np.ndarray, flags: np.ndarray, sizes: np.ndarray) -> _Arrays:
-    """Sorts the tokens by term. `sizes` has the number of tokens in each cell, which is one field of one document.
-
-    A term is a word in a field. Terms are ordered by word, so that all the postings of a word lie together.
-    """
-    cell_starts = (np.cumsum(sizes) - sizes).astype(np.uint32)
-    uncounted = np.flatnonzero(flags & (STOP | BOILERPLATE) > 0)
-    lengths = sizes - np.diff(np.searchsorted(uncounted, cell_starts), append=len(uncounted))
-    del uncounted
-
-    # Sorting a term and its place as one number is several times faster than an argsort.
-    keys = np.empty(len(words), [("place", "<u4"), ("term_id", "<u4")])
-    keys["term_id"] = words * len(FIELDS) + np.repeat(np.arange(len(sizes), dtype=np.uint32) % len(FIELDS), sizes)
-    keys["place"] = np.arange(len(keys), dtype=np.uint32)
-    keys.view("<u8").sort()
-    places, term_ids = keys["place"], keys["term_id"]
-    cells = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes)[places]
-
-    new_term, new_cell = np.ones((2, len(places)), bool)
-    new_term[1:], new_cell[1:] = term_ids[1:] != term_ids[:-1], cells[1:] != cells[:-1]
-    postings, firsts = np.flatnonzero(new_term | new_cell), np.flatnonzero(new_term)
-    return {
-        "lengths": narrowest(lengths),
-        "term_ids": term_ids[firsts],
-        "term_postings": narrowest(np.append(np.searchsorted(postings, firsts), len(postings))),
-        "term_positions": narrowest(np.append(firsts, len(places))),
-        "docs": compress(narrowest(cells[postings] // len(FIELDS)), _DOCS_BLOCK, is_delta=True),
-        "counts": compress(narrowest(np.diff(postings, append=len(places))), _BLOCK),
-        "positions": compress(narrowest(places - cell_starts[cells]), _BLOCK),
-        "zones": compress((flags & ZONE_FLAGS).astype(np.uint8)[places], _ZONES_BLOCK),
     }

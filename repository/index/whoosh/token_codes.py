@@ -10,23 +10,28 @@ from collections.abc import Mapping
 import numpy as np
 
 from repository.analysis.analyser import FLAG_BITS
-from repository.index.whoosh.arrays import narrowest
+from repository.index.whoosh.arrays import chunks, narrowest
 
 _PAGE = 512
 _RARE = 2**16 - _PAGE
 
 
 def token_arrays(senses: np.ndarray, flags: np.ndarray) -> dict[str, np.ndarray]:
-    types = senses.astype(np.min_scalar_type((int(senses.max(initial=0)) + 1) << FLAG_BITS)) << FLAG_BITS | flags
+    sense_count = int(senses.max(initial=0)) + 1
+    types = senses.astype(np.min_scalar_type(sense_count << FLAG_BITS))
+    types <<= FLAG_BITS
+    types |= flags
     distinct, counts = np.unique(types, return_counts=True)
     common = distinct[np.argsort(-counts, kind="stable")[:_RARE]]
 
     # A table of the common types' senses × their flags is small, and is several times faster than a search.
-    rows, height = _numbered(common >> FLAG_BITS, int(senses.max(initial=0)) + 1)
+    rows, height = _numbered(common >> FLAG_BITS, sense_count)
     columns, width = _numbered(common % 2**FLAG_BITS, 2**FLAG_BITS)
     table = np.full(height * width, _RARE, np.uint16)
     table[rows[common >> FLAG_BITS] * width + columns[common % 2**FLAG_BITS]] = np.arange(len(common))
-    codes = table[(rows * width)[senses] + columns[flags]]
+    codes = np.concatenate(
+        [table.take(rows.take(senses[c]) * width + columns.take(flags[c])) for c in chunks(len(types))]
+    )
 
     rare = np.flatnonzero(codes == _RARE)
     pages = np.searchsorted(rare, np.arange(0, len(codes), _PAGE))
@@ -46,7 +51,7 @@ def read_tokens(arrays: Mapping[str, np.ndarray], places: np.ndarray) -> tuple[n
 
 def _numbered(values: np.ndarray, size: int) -> tuple[np.ndarray, int]:
     """Numbers the distinct values from 1. Returns the number of each value below `size`, or 0, and the last plus 1."""
-    distinct = np.unique(values)
+    distinct = np.flatnonzero(np.bincount(values.astype(np.intp)))
     numbers = np.zeros(size, np.int32)
     numbers[distinct] = np.arange(1, len(distinct) + 1)
     return numbers, len(distinct) + 1

@@ -9,7 +9,7 @@ import pytest
 from repository.analysis import analyser
 from repository.catalog import open_collection, writing
 from repository.documents import Document
-from repository.index.whoosh import segments
+from repository.index.whoosh import arrays, segments
 from repository.progress import SILENT
 from repository.queries import EVERYTHING
 from tests.repository.filling import found, put
@@ -24,6 +24,7 @@ def ranked(collection, query, limit=None):
 @pytest.mark.parametrize("seed", range(2))
 def test_random_queries_agree_with_brute_force_whatever_the_history(seed, monkeypatch):
     monkeypatch.setattr(segments, "FULL", 3000)
+    monkeypatch.setattr(arrays, "_CHUNK", 100)
     chance, held = random.Random(seed), {}
     for _ in range(14):
         batch = [random_document(chance, f"d{n}") for n in chance.sample(range(120), chance.randint(1, 25))]
