@@ -1,19 +1,25 @@
 """Finds which spellings of names and addresses, in a field such as `author`, stand for one person."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
+
+import numpy as np
 
 from repository.analysis.tokens import fold
 from repository.collection import Collection
 from repository.documents import Fields
 from repository.fields import DECLARED
 from repository.queries import EVERYTHING
+from search.cache import cache_file
 from search.disjoint_sets import DisjointSets
 
 # An address with more names than these is that of a list or a service, and tells nobody apart.
 _MAX_FULL_NAMES, _MAX_NAMES = 3, 5
+_VERSION = "1"  # raise it when the same spellings would be merged differently
+_MIN_KEPT, _MAX_FILES = 1000, 4
 _WITH_ADDRESS = re.compile(r"(.*?)<([^<>]*@[^<>]*)>|()([^\s<>]+@[^\s<>]+)")
 _REMARK = re.compile(r"\(.*?\)|\[.*?\]| via .*")
 _SUBADDRESS = re.compile(r"\+[^@]*(?=@)")
@@ -71,7 +77,14 @@ def people_of(collection: Collection, field: str) -> dict[str, str]:
 
 @lru_cache(maxsize=4)
 def _people_at(collection: Collection, revision: str, field: str) -> dict[str, str]:
-    return merge_people(collection.facet(EVERYTHING, field))
+    """Thousands of people take as long as the rest of a search, so they are kept in the collection's cache."""
+    file = cache_file(collection, "people", _VERSION, field)
+    if kept := file.load():
+        return json.loads(kept["people"].tobytes())
+    people = merge_people(collection.facet(EVERYTHING, field))
+    if len(people) >= _MIN_KEPT:
+        file.keep({"people": np.frombuffer(json.dumps(people).encode(), np.uint8)}, _MAX_FILES)
+    return people
 
 
 def _are_several_people(names: set[str]) -> bool:

@@ -35,9 +35,11 @@ class ResultReader:
         return self.collection.words(self._keys(indices), limit)
 
     def storage_order(self, indices: np.ndarray) -> np.ndarray:
-        """The order in which some documents are quickest to read: neighbouring keys are stored together."""
-        keys = np.array(self._keys(indices), str)
-        return np.lexsort((keys, np.strings.str_len(keys)))
+        """The order in which some documents are quickest to read: that of their numbers in the store."""
+        try:
+            return np.fromiter(map(int, self._keys(indices)), np.int64).argsort()
+        except (ValueError, OverflowError):  # those of a server, where no order is quicker
+            return np.arange(len(indices))
 
     def draw(self, indices: np.ndarray) -> np.ndarray:
         """Whether each of some documents is in a seeded sample of MAX_HELD of them."""

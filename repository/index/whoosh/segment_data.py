@@ -92,12 +92,15 @@ class SegmentData:
         stops = stops if limit is None else np.minimum(stops, starts + limit)
         senses, flags = self.tokens(ranges(starts, stops))
         words = np.empty(len(senses), WORD)
-        words["term"], words["form"] = self.stem_hashes[senses], self._plain["form_hashes"][senses]
+        words["term"], words["form"] = self.stem_hashes.take(senses), self._plain["form_hashes"].take(senses)
         words["flags"] = flags
-        if limit is not None and isinstance(self._file, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
-            self._file.madvise(mmap.MADV_DONTNEED)  # a scan of all openings would leave the whole index resident
         data, ends = words.tobytes(), (np.cumsum(stops - starts) * WORD.itemsize).tolist()
         return [data[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+    def release_pages(self) -> None:
+        """Lets the system take back the memory of what has been read."""
+        if isinstance(self._file, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+            self._file.madvise(mmap.MADV_DONTNEED)
 
     def as_batch(self, kept: np.ndarray) -> Batch:
         """The documents that `kept` marks, with no word or value that only the others have."""

@@ -15,6 +15,8 @@ from repository.index.whoosh.segment_data import SegmentData
 from repository.index.whoosh.weighting import ZonedBM25F
 from repository.queries import Phrase, Query
 
+_SCAN = 2000  # reading the words of so many documents would leave most of the index in memory
+
 
 class IndexSnapshot:
     def __init__(self, segments: Mapping[str, SegmentData], hidden: Collection[int]) -> None:
@@ -68,6 +70,8 @@ class IndexSnapshot:
         found: dict[int, bytes] = {}
         for data, docs in self._reader.by_segment(self._reader.docs_numbered(np.array(numbers, np.int64))):
             found.update(zip(data.numbers[docs].tolist(), data.document_words(docs, limit), strict=True))
+            if len(numbers) >= _SCAN:
+                data.release_pages()
         return found
 
     def _collected(self, query: Query, context: SearchContext) -> ArrayCollector:

@@ -46,7 +46,7 @@ def read_tokens(arrays: Mapping[str, np.ndarray], places: np.ndarray) -> tuple[n
     rare = (codes >= _RARE).nonzero()[0]
     page_starts = arrays["rare_pages"][places[rare] // _PAGE].astype(np.intp)
     types[rare] = arrays["rare_types"][page_starts + codes[rare] - _RARE]
-    return types >> FLAG_BITS, (types & 2**FLAG_BITS - 1).astype(np.uint16)
+    return (types >> FLAG_BITS).astype(np.intp), types.astype(np.uint16) % 2**FLAG_BITS
 
 
 def _numbered(values: np.ndarray, size: int) -> tuple[np.ndarray, int]:
