@@ -16,10 +16,11 @@ import numpy as np
 
 from benchmarks.corpora import posts
 from benchmarks.harness import Row, alphacut, duration, main, median_time, records, speed_ratio, time_ratio, timed
+from clustering.norms import unit
 from repository.catalog import open_collection
 from repository.documents import Document
 from repository.progress import SILENT
-from repository.vectors import Model, create_vectors, open_vectors, unit_rows
+from repository.vectors import Model, Passages, create_vectors, open_vectors
 from search.embeddings.encoder import Encoder, load_encoder
 from search.embeddings.models import DEFAULT_MODEL, model_folder
 from search.features.openings import opening_vectors
@@ -94,7 +95,9 @@ def make_up_vectors() -> None:
             store.follow(collection, SILENT)
             for digests in np.array_split(list(store.pending()), 2000):
                 vectors = chance.standard_normal((len(digests), 2, len(encoder.fingerprint)), np.float32)
-                store.save(dict(zip(digests.tolist(), unit_rows(vectors), strict=True)))
+                store.save(
+                    {digest: Passages(own, [0, 0]) for digest, own in zip(digests.tolist(), unit(vectors), strict=True)}
+                )
             store.mark_if_complete()
 
 

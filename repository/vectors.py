@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,10 +24,12 @@ _SCHEMA = (
     "CREATE TABLE state (model TEXT, revision TEXT, followed TEXT, complete INTEGER)",
     "CREATE TABLE documents (key TEXT PRIMARY KEY, digest INTEGER NOT NULL) WITHOUT ROWID",
     "CREATE INDEX documents_by_digest ON documents (digest)",
-    "CREATE TABLE vectors (digest INTEGER PRIMARY KEY, block INTEGER NOT NULL, passages BLOB NOT NULL)",
+    """CREATE TABLE vectors (
+        digest INTEGER PRIMARY KEY, block INTEGER NOT NULL, passages BLOB NOT NULL, starts BLOB NOT NULL)""",
     "CREATE TABLE blocks (block INTEGER PRIMARY KEY, digests BLOB NOT NULL, signs BLOB NOT NULL)",
 )
 _LISTED = f"(SELECT value FROM json_each({TEXT}))"
+_WITH_VECTORS = "documents JOIN vectors USING (digest) WHERE length(passages)"
 _REVISE = "UPDATE state SET revision = lower(hex(randomblob(8)))"
 _READ_AT_ONCE = 200
 _MAX_LEVEL = 127
@@ -54,9 +56,12 @@ class Model:
     multilingual: bool
 
 
-def unit_rows(rows: np.ndarray) -> np.ndarray:
-    """Scaled to length 1. Zeros stay."""
-    return rows / np.linalg.norm(rows, axis=-1, keepdims=True).clip(np.finfo(np.float32).tiny)
+class Passages(NamedTuple):
+    """Those of one text."""
+
+    vectors: np.ndarray
+    starts: Sequence[int]
+    """Where each starts in the text's body."""
 
 
 def sign_bits(flags: np.ndarray) -> np.ndarray:
@@ -88,13 +93,15 @@ class VectorStore:
         self.model = model
 
     def passages(self, keys: Sequence[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
-        """The keys that have vectors, their passages' unit vectors end to end, and each key's first row."""
-        joined = "documents JOIN vectors USING (digest)"
-        sql = f"SELECT key, passages FROM {joined} WHERE key IN {_LISTED} AND length(passages)"
-        rows, width = self._database.rows(sql, json.dumps(keys)), len(self.model.fingerprint)
-        vectors = np.frombuffer(b"".join(data for _, data in rows), np.int8).reshape(-1, width).astype(np.float32)
-        starts = np.cumsum([0, *(len(data) // width for _, data in rows)])[:-1]
-        return [key for key, _ in rows], unit_rows(vectors), starts
+        """The keys that have vectors, their passages' vectors end to end at any scale, and each key's first row."""
+        rows = self._database.rows(f"SELECT key, passages FROM {_WITH_VECTORS} AND key IN {_LISTED}", json.dumps(keys))
+        firsts = np.cumsum([0, *(len(data) // len(self.model.fingerprint) for _, data in rows)])[:-1]
+        return [key for key, _ in rows], self._vectors(b"".join(data for _, data in rows)), firsts
+
+    def text_passages(self, key: str) -> Passages | None:
+        """Those of one document, if it has any."""
+        rows = self._database.rows(f"SELECT passages, starts FROM {_WITH_VECTORS} AND key = {TEXT}", key)
+        return Passages(self._vectors(rows[0][0]), np.frombuffer(rows[0][1], "<u4").tolist()) if rows else None
 
     def signs(self) -> tuple[np.ndarray, np.ndarray]:
         """For every passage, the digest of its text, and its `sign_bits` as a column."""
@@ -127,8 +134,9 @@ class VectorStore:
         """How many documents have their vectors."""
         return self._database.value("SELECT count(*) FROM documents JOIN vectors USING (digest)")
 
-    def save(self, vectors: Mapping[int, np.ndarray]) -> None:
+    def save(self, texts: Mapping[int, Passages]) -> None:
         """Keeps each text's passages, unless its documents were removed while they were computed."""
+        vectors = {digest: passages.vectors for digest, passages in texts.items()}
         with self._database.transaction(write=True):
             sql = f"SELECT DISTINCT digest FROM documents WHERE digest IN {_LISTED}"
             digests = [digest for (digest,) in self._database.rows(sql, json.dumps(list(vectors)))]
@@ -138,8 +146,9 @@ class VectorStore:
             signs = sign_bits(np.vstack([vectors[digest] for digest in digests]) > 0)
             sql = "INSERT INTO blocks (digests, signs) VALUES (?, ?) RETURNING block"
             block = self._database.value(sql, owners.tobytes(), signs.tobytes())
-            rows = ((digest, block, _quantised(vectors[digest])) for digest in digests)
-            self._database.each("INSERT INTO vectors VALUES (?, ?, ?)", rows)
+            starts = {digest: np.array(texts[digest].starts, "<u4").tobytes() for digest in digests}
+            rows = ((digest, block, _quantised(vectors[digest]), starts[digest]) for digest in digests)
+            self._database.each("INSERT INTO vectors VALUES (?, ?, ?, ?)", rows)
             self._database.rows(_REVISE)
 
     def mark_if_complete(self) -> None:
@@ -177,6 +186,9 @@ class VectorStore:
             if (kept := ~np.isin(digests, gone)).any():
                 values = block, digests[kept].tobytes(), signs[kept].tobytes()
                 self._database.rows("INSERT INTO blocks VALUES (?, ?, ?)", *values)
+
+    def _vectors(self, data: bytes) -> np.ndarray:
+        return np.frombuffer(data, np.int8).reshape(-1, len(self.model.fingerprint)).astype(np.float32)
 
     def _unpacked(self, blocks: list[Any]) -> tuple[np.ndarray, np.ndarray]:
         digests = np.frombuffer(b"".join(own for own, _ in blocks), np.int64)

@@ -10,14 +10,13 @@ from repository.documents import Entry
 from repository.store.marks import Mark
 from search.facets import Facet
 from search.query.result_reader import ResultReader
-from search.query.snippets import Snippet, snippets
+from search.query.result_snippets import snippets_of
 
 if TYPE_CHECKING:  # a list is printed without loading what groups it
     from search.exploration import Exploration
     from search.groups import Group
 
 MAX_SNIPPETS = 5_000  # a snippet needs its document's whole text
-_BATCH = 500
 _DECIMALS = 5
 
 
@@ -97,14 +96,6 @@ def document_records(entries: Sequence[Entry], collection: Collection | None) ->
         }
         for entry in entries
     ]
-
-
-def snippets_of(reader: ResultReader, indices: Sequence[int] | np.ndarray) -> list[Snippet]:
-    results, found = reader.results, []
-    for start in range(0, len(indices), _BATCH):
-        batch = indices[start : start + _BATCH]
-        found += snippets(reader.documents(batch), results.parsed, [results.entries[index] for index in batch])
-    return found
 
 
 def _counted(facets: Sequence[Facet], indices: Iterable[int] | None) -> dict[str, list[dict[str, Any]]]:

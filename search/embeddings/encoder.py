@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from clustering.norms import unit
 from repository.batching import batched_by_size
 from repository.errors import AlphacutError
-from repository.vectors import Model, UnusableVectors, unit_rows
+from repository.vectors import Model, Passages, UnusableVectors
 from search.embeddings.models import TOKENIZER, ModelFiles, read_model, require_extra
 
 MAX_CHARACTERS = 1_000_000
@@ -83,7 +84,7 @@ class Encoder:
     @cached_property
     def fingerprint(self) -> np.ndarray:
         """A unit vector that changes with the weights, the tokenizer, the pooling and the passages' prompt."""
-        return unit_rows(self._probes[:1] - self._probes[1:2])[0]
+        return unit(self._probes[:1] - self._probes[1:2])[0]
 
     def has_fingerprint(self, fingerprint: Sequence[float]) -> bool:
         return len(fingerprint) == len(self.fingerprint) and bool(self.fingerprint @ fingerprint >= _MIN_SAME_MODEL)
@@ -102,40 +103,48 @@ class Encoder:
         )
 
     def query(self, text: str) -> np.ndarray:
-        first = self._passages(self.files.query_prompt, "", text[:_SPAN])[:1] or [self._opening + self._closing]
-        return unit_rows(self._run(np.array(first)) - self._common)[0]
+        first = self._split(self.files.query_prompt, "", text[:_SPAN])[0][:1] or [self._opening + self._closing]
+        return unit(self._run(np.array(first)) - self._common)[0]
 
     def texts(self, texts: Sequence[tuple[str, str]], mapper: Callable[..., Iterable[Any]] = map) -> list[np.ndarray]:
-        """For each title and body, a row for each of its passages. `mapper` may spread the batches over threads."""
-        split = list(mapper(lambda text: self._passages(self.files.passage_prompt, *text), texts))
-        passages = [passage for own in split for passage in own]
+        """For each title and body, a row for each of its passages."""
+        return [own.vectors for own in self.passages(texts, mapper)]
+
+    def passages(self, texts: Sequence[tuple[str, str]], mapper: Callable[..., Iterable[Any]] = map) -> list[Passages]:
+        """Those of each title and body. `mapper` may spread the batches over threads."""
+        split = list(mapper(lambda text: self._split(self.files.passage_prompt, *text), texts))
+        passages = [passage for own, _ in split for passage in own]
         # Passages of one length need no padding, which would cost time and blur a quantised model's vectors.
         by_length = groupby(sorted(enumerate(passages), key=lambda pair: -len(pair[1])), lambda pair: len(pair[1]))
         batches = [b for _, own in by_length for b in batched_by_size(own, lambda pair: len(pair[1]), _BATCH_TOKENS)]
         vectors = np.zeros((len(passages), len(self._common)), np.float32)
         results = mapper(self._run, (np.array([ids for _, ids in batch]) for batch in batches))
         for batch, result in zip(batches, results, strict=True):
-            vectors[[row for row, _ in batch]] = unit_rows(result - self._common)
-        return np.split(vectors, np.cumsum([len(own) for own in split]))[:-1]
+            vectors[[row for row, _ in batch]] = unit(result - self._common)
+        by_text = np.split(vectors, np.cumsum([len(own) for own, _ in split], dtype=int))
+        return [Passages(own, starts) for own, (_, starts) in zip(by_text, split, strict=False)]
 
-    def _passages(self, prompt: str, title: str, body: str) -> list[list[int]]:
-        """The tokens of the fewest equal passages that hold the body. Each starts with the prompt and the title."""
-        title_ids = self._ids(title[:_SPAN])[: int(_MAX_TITLE_SHARE * self.files.max_tokens)]
-        start = self._opening + self._ids(prompt) + title_ids
-        ids = self._ids(_thinned(body))
-        count = math.ceil(len(ids) / max(self.files.max_tokens - len(start) - len(self._closing), 1)) or bool(title_ids)
-        return [
-            start + ids[len(ids) * at // count : len(ids) * (at + 1) // count] + self._closing for at in range(count)
-        ]
+    def _split(self, prompt: str, title: str, body: str) -> tuple[list[list[int]], list[int]]:
+        """The tokens of the fewest equal passages that hold the body, and where each starts in the `thinned` body.
 
-    def _ids(self, text: str) -> list[int]:
-        if not text:
-            return []
-        return self._tokenizer.encode_batch_fast([_encodable(text)], add_special_tokens=False)[0].ids
+        Each is led by the prompt and the title.
+        """
+        title_ids = self._tokens(title[:_SPAN]).ids[: int(_MAX_TITLE_SHARE * self.files.max_tokens)]
+        lead = self._opening + self._tokens(prompt).ids + title_ids
+        tokens = self._tokens(thinned(body))
+        ids = tokens.ids
+        count = math.ceil(len(ids) / max(self.files.max_tokens - len(lead) - len(self._closing), 1)) or bool(title_ids)
+        spans = [(len(ids) * at // count, len(ids) * (at + 1) // count) for at in range(count)]
+        starts = [tokens.token_to_chars(first)[0] if first else 0 for first, _ in spans]
+        return [lead + ids[first:last] + self._closing for first, last in spans], starts
+
+    def _tokens(self, text: str) -> Any:
+        """A batch of one, since only a batch lets other threads run."""
+        return self._tokenizer.encode_batch([_encodable(text)], add_special_tokens=False)[0]
 
     @cached_property
     def _probes(self) -> np.ndarray:
-        passages = (self._passages(self.files.passage_prompt, "", text)[:1] for text in _UNRELATED)
+        passages = (self._split(self.files.passage_prompt, "", text)[0][:1] for text in _UNRELATED)
         return np.vstack([self._run(np.array(passage)) for passage in passages])
 
     @cached_property
@@ -153,7 +162,7 @@ class Encoder:
             (output,) = self._session.run([self._output], {name: given[name] for name in self._inputs if name in given})
         except Exception as error:
             raise AlphacutError(f"The model in {self.files.folder} cannot embed text: {error}") from None
-        return unit_rows((output if output.ndim == 2 else _POOLINGS[self.files.pooling](output)).astype(np.float32))
+        return unit((output if output.ndim == 2 else _POOLINGS[self.files.pooling](output)).astype(np.float32))
 
 
 def load_encoder(folder: Path) -> Encoder:
@@ -180,7 +189,8 @@ def _loaded(files: ModelFiles, modified: int) -> Encoder:
     return Encoder(files)
 
 
-def _thinned(body: str) -> str:
+def thinned(body: str) -> str:
+    """The part of a body that is embedded."""
     if len(body) <= MAX_CHARACTERS:
         return body
     starts = np.linspace(0, len(body) - _SPAN, MAX_CHARACTERS // _SPAN, dtype=int)

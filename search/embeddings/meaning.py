@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clustering.norms import unit
 from repository.collection import Collection, Matches
 from repository.counting import counted
 from repository.queries import EVERYTHING, And, OneOf, Query
-from repository.vectors import VectorStore, unit_rows
+from repository.vectors import VectorStore
 from search.embeddings.encoder import stored_encoder
 from search.embeddings.nearest import SignIndex, document_vectors, sign_index, similarities
 
@@ -43,7 +44,7 @@ class Meaning:
         found, passages, starts = self.store.passages(top_keys)
         lengths = dict(zip(found, np.diff(starts, append=len(passages)), strict=True))
         is_short = np.array([lengths.get(key, 0) <= _MAX_FEEDBACK_PASSAGES for key in top_keys])
-        centroid = unit_rows(shares * is_short @ document_vectors(self.store, top_keys))
+        centroid = unit(shares * is_short @ document_vectors(self.store, top_keys))
         return replace(self, feedback=_FEEDBACK_WEIGHT * (shares @ is_short) / max(shares.sum(), 1) * centroid)
 
     def match(self, query: Query, limit: int | None) -> Matches:
@@ -102,7 +103,7 @@ class Meaning:
 
     def _reranked(self, found: Matches, count: int) -> Matches:
         """Orders the first `count` by a blend of their scores and their similarities, each as a share of the best."""
-        near = similarities(self.store, found.keys[:count], unit_rows(self.asked + self.feedback))
+        near = similarities(self.store, found.keys[:count], unit(self.asked + self.feedback))
         if not near.keys:
             return found
         scaled = (near.overall - _UNRELATED).clip(0) / (max(near.overall.max(), _CLEARLY_NEAR) - _UNRELATED)
@@ -127,5 +128,5 @@ def meaning_of(
     for words, required in wordings:
         if required and (encoder := stored_encoder(store.model)).knows(required):
             of_words += encoder.query(words)
-    asked = unit_rows(unit_rows(of_words) + document_vectors(store, liked).sum(axis=0))
+    asked = unit(unit(of_words) + document_vectors(store, liked).sum(axis=0))
     return Meaning(collection, store, asked) if asked.any() else None

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from repository.vectors import VectorStore, sign_bits, unit_rows
+from clustering.norms import unit
+from repository.vectors import VectorStore, sign_bits
 
 _BEST_PASSAGE_SHARE = 0.5  # of a document's similarity; the rest is the whole's, or the longest would always win
 
@@ -65,7 +66,7 @@ def sign_index(store: VectorStore) -> SignIndex:
 
 def similarities(store: VectorStore, keys: Sequence[str], vector: np.ndarray) -> Similarities:
     """For those of the documents that have vectors."""
-    found, passages, starts = store.passages(keys)
+    found, passages, starts = _passages(store, keys)
     if not found:
         return Similarities([], np.zeros(0), np.zeros(0))
     best = np.maximum.reduceat(passages @ vector, starts)
@@ -75,13 +76,18 @@ def similarities(store: VectorStore, keys: Sequence[str], vector: np.ndarray) ->
 
 def document_vectors(store: VectorStore, keys: Sequence[str]) -> np.ndarray:
     """A unit vector for each document, the mean of its passages. It is zero for one that has none."""
-    found, passages, starts = store.passages(keys)
+    found, passages, starts = _passages(store, keys)
     means = np.vstack([_means(passages, starts), np.zeros((1, passages.shape[1]), np.float32)])
     row_of = {key: row for row, key in enumerate(found)}
     return means[[row_of.get(key, -1) for key in keys]]
 
 
+def _passages(store: VectorStore, keys: Sequence[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
+    found, passages, starts = store.passages(keys)
+    return found, unit(passages), starts
+
+
 def _means(passages: np.ndarray, starts: np.ndarray) -> np.ndarray:
     if len(passages) == len(starts):
         return passages
-    return unit_rows(np.array([own.sum(axis=0) for own in np.split(passages, starts[1:])]))
+    return unit(np.array([own.sum(axis=0) for own in np.split(passages, starts[1:])]))

@@ -131,7 +131,7 @@ def _fill(collection: Collection, store: VectorStore, encoder: Encoder, progress
             texts = _texts(collection, pending)
             for batch in batched_by_size(texts, lambda pair: sum(map(len, pair[1])), cores * _SAVED_CHARACTERS):
                 digests = [digest for digest, _ in batch]
-                store.save(dict(zip(digests, encoder.texts([text for _, text in batch], pool.map), strict=True)))
+                store.save(dict(zip(digests, encoder.passages([text for _, text in batch], pool.map), strict=True)))
                 done += sum(len(pending[digest]) for digest in digests)
                 progress.step("Embedding", done, total)
             tried.update(key for keys in pending.values() for key in keys)

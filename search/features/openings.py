@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
+from clustering.norms import unit
 from repository.analysis.body import title_and_body
 from repository.cores import core_count
 from repository.errors import AlphacutError
 from repository.progress import Progress
-from repository.vectors import unit_rows
 from search.embeddings.encoder import Encoder
 from search.query.result_reader import ResultReader
 
@@ -35,7 +35,7 @@ def opening_vectors(reader: ResultReader, indices: np.ndarray, encoder: Encoder,
             sql = f"SELECT digest, vector FROM vectors WHERE digest IN ({', '.join('?' * len(digests))})"
             found = dict(kept.execute(sql, digests))
             if lacking := {digest: text for digest, text in zip(digests, texts, strict=True) if digest not in found}:
-                means = (unit_rows(own.sum(axis=0)) for own in encoder.texts(list(lacking.values()), pool.map))
+                means = (unit(own.sum(axis=0)) for own in encoder.texts(list(lacking.values()), pool.map))
                 found |= (fresh := dict(zip(lacking, map(np.ndarray.tobytes, means), strict=True)))
                 with kept:
                     kept.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh.items())

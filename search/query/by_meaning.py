@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from repository.collection import Collection, has_vectors
-from repository.queries import And
+from repository.documents import Document
+from repository.queries import And, Query
 from search.query.clauses import Clauses, wanted_phrases
 
 if TYPE_CHECKING:
@@ -47,6 +48,20 @@ def real_words(collection: Collection, words: Iterable[str]) -> set[str]:
             encoder = stored_encoder(store.model)
             return {word for word in words if encoder.piece_count(word) == 1}
     return set()
+
+
+def excerpts_by_meaning(
+    collection: Collection, query: Query, keys: Sequence[str], documents: Sequence[Document]
+) -> list[str]:
+    """For each document, the sentence that is nearest to the query. Empty where there are no vectors to tell."""
+    if keys and has_vectors(collection.folder):
+        from repository.vectors import UnusableVectors, open_vectors
+        from search.embeddings.excerpts import nearest_excerpts
+
+        words = " ".join(word for phrase in wanted_phrases(query) if not phrase.prefix for word in phrase.words)
+        with suppress(UnusableVectors), open_vectors(collection.folder) as store:
+            return nearest_excerpts(store, words, keys, documents)
+    return [""] * len(keys)
 
 
 def _wording(clauses: Clauses) -> tuple[str, str]:

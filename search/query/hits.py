@@ -1,5 +1,6 @@
 """Finds where the phrases of a query stand in analysed text."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -15,6 +16,7 @@ from search.query.clauses import wanted_phrases
 
 Span = tuple[int, int]
 _OVERLAP = 2000  # characters by which a phrase may run on from one piece of a long text into the next
+_BETWEEN_WORDS, _LOCATING_WORDS = r"[\W_]+", 5
 _GROUP = 3  # digits
 
 
@@ -30,6 +32,18 @@ def hits(document: Document, query: Query) -> list[Span]:
             own = np.stack((analysis.tokens.starts[firsts], analysis.tokens.ends[lasts])) + start - 1
             spans += zip(*own[:, own[0] < end].tolist(), strict=True)
     return merged_spans(spans)
+
+
+def locate(excerpt: str, text: str) -> Span | None:
+    """Where an excerpt stands in a text, whatever their spaces and punctuation.
+
+    The text may have more inside it, such as a page's footer. The span then runs on from the excerpt's first words.
+    """
+    words = re.findall(r"[^\W_]+", excerpt)
+    if words and (whole := re.search(_BETWEEN_WORDS.join(words), text)):
+        return whole.span()
+    start = re.search(_BETWEEN_WORDS.join(words[:_LOCATING_WORDS]), text) if words else None
+    return start and (start.start(), min(start.start() + len(excerpt), len(text)))
 
 
 def text_phrases(query: Query) -> list[Phrase]:

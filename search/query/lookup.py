@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
+from repository.analysis.tokens import folded_words
 from repository.collection import Collection
 from repository.counting import counted
 from repository.queries import EVERYTHING
@@ -119,4 +120,19 @@ def _why_nothing(collection: Collection, parsed: ParsedQuery, scope: CollectionS
     note = f"No document matches {parsed.text.strip()}."
     better = spelling.respelled(parsed, spelling.suggestions(collection, parsed.clauses), quotes=True)
     query = parse_query(better, scope, prefix_last=prefix_last).clauses.query
-    return f"{note} Did you mean: {better.strip()}" if better != parsed.text and collection.count(query) else note
+    if better != parsed.text and collection.count(query):
+        return f"{note} Did you mean: {better.strip()}"
+    if (unquoted := _unquoted(parsed)) != parsed.text:
+        looser = look_up(collection, unquoted, 1)
+        return f"{note} Try it without the quotes." if len(looser) and not looser.corrected else note
+    return note
+
+
+def _unquoted(parsed: ParsedQuery) -> str:
+    """The query's text with its quoted phrases as plain words. Filters and exclusions stay as they were."""
+    text = parsed.text
+    for lexeme in reversed(parsed.lexemes):
+        if lexeme.kind == "quoted" and not (lexeme.field or lexeme.excluded):
+            words = " ".join(folded_words(lexeme.value))
+            text = f"{text[: lexeme.start - 1]} {words} {text[lexeme.end + len(lexeme.closing) :]}"
+    return text

@@ -48,6 +48,8 @@ class Snippet:
     """The number of its page, slide or sheet, from 1."""
     place: str = ""
     """Such as "page 3", "slide 2" or "sheet Costs"."""
+    by_meaning: bool = False
+    """Whether it is the place that is nearest to the query in meaning."""
 
 
 def snippets(documents: Sequence[Document], query: Query, entries: Sequence[Entry] | None = None) -> list[Snippet]:
@@ -174,7 +176,7 @@ def marked_line(document: Document, low: int, high: int, spans: list[Span]) -> t
 
 
 def opening(document: Document, length: int = _LENGTH) -> Snippet:
-    """The start of the text without its boilerplate and quotations or, if that leaves nothing, with them."""
+    """The start of the text without its title, boilerplate and quotations or, if that leaves nothing, with them."""
     kept, at, room = [], 0, 10 * length
     left_out = sorted((zone.start, zone.end) for zone in document.zones if zone.kind != "heading")
     for start, end in (*left_out, (len(document.text), 0)):
@@ -183,5 +185,8 @@ def opening(document: Document, length: int = _LENGTH) -> Snippet:
             room -= len(part)
         at = max(at, end)
     line = " ".join((" … ".join(kept) or document.text[: 10 * length]).split())
+    title = " ".join(document.title.split())
+    if title and line.startswith(f"{title} ") and not line[len(title) + 1].islower():  # a heading, not a sentence
+        line = line.removeprefix(title).lstrip(" …") or line
     end = next(pieces(line, length))[1]
     return Snippet(line[:end] + "…" * (end < len(line)), (), 0, *place_at(document, 0))

@@ -122,9 +122,10 @@ def test_when_nothing_matches():
     assert "alphacut add" in answer("fern").notes[0]
     put(["memory barrier", "allocation", "fern"])
     assert answer('"memory barier" type:text').notes[0].endswith('Did you mean: "memory barrier" type:text')
+    assert answer('memory "fern_pkey"').notes[0].endswith("Try it without the quotes.")
     with writing("default", SILENT) as writer:
         writer.delete(["allocation"])
-    for text in ('"memroy fern"', "alocation", "zzzzzz"):
+    for text in ('"...moss"', '"memroy fern"', "alocation", "zzzzzz"):
         assert answer(text).notes == (f"No document matches {text}.",)
 
 

@@ -63,6 +63,14 @@ def test_without_a_hit_the_text_opens():
     assert (snippet.hits, snippet.page) == ((), None)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("Tree\nFerns\nThey grow.", "They grow."), ("Tree Ferns grow.", "Tree Ferns grow."), ("Tree Ferns", "Tree Ferns")],
+)
+def test_an_opening_does_not_repeat_the_title(text, expected):
+    assert snippet_of(Document("", "Tree Ferns", text), "moss").text == expected
+
+
 def test_an_endless_word_or_rule_gives_a_short_snippet():
     for text in ("fern" + "x" * 5000, "fern " + "=" * 5000 + " end"):
         assert len(snippet_of(Document("", "", text), "fern*").text) < 500

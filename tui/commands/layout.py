@@ -18,9 +18,9 @@ from search.groups import Group, labels_among
 from search.people import byline, display_name, is_people_field
 from search.query.result_reader import ResultReader
 from search.query.result_set import ResultSet
+from search.query.result_snippets import snippets_of
 from search.query.snippets import Snippet
 from search.query.threads import thread_keys
-from search.report import snippets_of
 from tui.plain import line, plain
 
 if TYPE_CHECKING:

@@ -1,5 +1,7 @@
 """Search and groups by meaning, with the real model. Each test runs on both kinds of collection."""
 
+import re
+
 import pytest
 
 from repository.documents import Document
@@ -8,6 +10,8 @@ from search.embeddings.upkeep import embed
 from search.exploration import explore
 from search.options import Options, Similarity
 from search.query.lookup import look_up
+from search.query.result_reader import ResultReader
+from search.query.result_snippets import snippets_of
 from tests.repository.filling import put
 from tests.search.embeddings.notes import DOCUMENTS, NOTES, QUESTION, ids
 
@@ -24,6 +28,17 @@ def test_finds_documents_that_share_no_word_as_partial_matches(notes):
     assert results.entries[0].id.startswith("gc")
     assert {entry.id for entry in results.entries} == {"gc-1", "gc-2", "gc-3", "sale"}
     assert (results.total, results.corrected, results.lacks(0)[:2]) == (0, None, ("reclaiming", "heap"))
+
+
+def test_a_hit_by_meaning_alone_shows_its_nearest_sentence(notes):
+    baking = " ".join(NOTES[name] for name in NOTES if name.startswith("food"))
+    illness = " ".join(NOTES[name] for name in NOTES if name.startswith("ill"))
+    put([Document("long", "", "\f".join([f"{baking} " * 7, f"{illness} " * 30, baking]))])
+    embed("default", SILENT)
+    results = look_up(notes, "doctor", None)
+    [snippet] = snippets_of(ResultReader(results, notes), [[entry.id for entry in results.entries].index("long")])
+    assert re.search("physician|surgeon", snippet.text)
+    assert snippet.place == "page 2"
 
 
 def test_conditions_bind_and_exact_stays_exact(notes):

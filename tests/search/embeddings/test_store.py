@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 
+from clustering.norms import unit
 from repository import catalog
 from repository.analysis.body import title_and_body
 from repository.collection import VECTORS
 from repository.documents import Document, Zone
 from repository.progress import SILENT
 from repository.queries import EVERYTHING, Not, Phrase
-from repository.vectors import Model, create_vectors, open_vectors, unit_rows
+from repository.vectors import Model, Passages, create_vectors, open_vectors
 from search.embeddings.meaning import Meaning
 from search.embeddings.nearest import document_vectors, sign_index
 from search.query.lookup import look_up
@@ -20,7 +21,11 @@ WIDTH = 200  # no multiple of 64
 
 
 def random_vectors(count, seed=0):
-    return unit_rows(np.random.default_rng(seed).standard_normal((count, WIDTH), np.float32))
+    return unit(np.random.default_rng(seed).standard_normal((count, WIDTH), np.float32))
+
+
+def passages(vectors):
+    return Passages(vectors, [0] * len(vectors))
 
 
 def fill(collection, vectors):
@@ -31,7 +36,7 @@ def fill(collection, vectors):
         pending = store.pending()
         names = [entry.id for entry in collection.entries([keys[0] for keys in pending.values()])]
         digests = dict(zip(names, pending, strict=True))
-        store.save({digests[name]: np.atleast_2d(own) for name, own in vectors.items()})
+        store.save({digests[name]: passages(np.atleast_2d(own)) for name, own in vectors.items()})
     return digests
 
 
@@ -70,7 +75,7 @@ def test_a_vector_that_comes_after_its_document_went_is_not_kept(collection):
     with catalog.writing("default", SILENT) as writer:
         writer.delete(["late"])
     with open_vectors(collection.folder) as store:
-        store.save({digests["late"]: random_vectors(1)})
+        store.save({digests["late"]: passages(random_vectors(1))})
         assert not len(store.signs()[0])
 
 
@@ -87,7 +92,7 @@ def test_signs_find_the_text_with_the_nearest_passage(collection):
 def test_like_goes_by_vectors_and_needs_no_model(collection):
     put(["oak", "elm", "ash", "cod"])
     tree, fish, noise = random_vectors(3)
-    fill(collection, {"oak": tree, "elm": unit_rows(tree + noise), "ash": unit_rows(tree + noise / 2), "cod": fish})
+    fill(collection, {"oak": tree, "elm": unit(tree + noise), "ash": unit(tree + noise / 2), "cod": fish})
     assert ids(collection, "like:oak") == ["ash", "elm"]
     assert ids(collection, "like:oak -ash") == ["elm"]
 

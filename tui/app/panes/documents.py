@@ -9,8 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.strip import Strip
 
 from repository.counting import counted
+from search.query.result_snippets import snippets_of
 from search.query.snippets import Snippet
-from search.report import snippets_of
 from tui.app.drawing.lines import Piece, bar, fitted, width_of, wrapped
 from tui.app.messages import Back, Focus, Post, SelectDocument
 from tui.app.panes.document_rows import marks_of, other_groups, snippet_lines, thread_line

@@ -2,11 +2,13 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from repository.documents import Document, Entry
 from repository.progress import Progress
+from search.query.hits import locate
+from search.query.result_snippets import snippets_of
 from search.query.snippets import snippets
 from tui.app.drawing.palette import Palette
 from tui.app.drawing.plain_text import conversation_layout, plain_layout
@@ -43,11 +45,11 @@ class Typesetter:
         query, is_long = self.view.results.parsed, markup_size(document) > _QUICK_CHARACTERS
         layout = None if is_long else rendered_layout(document, query, self.width, self.palette, progress)
         layout = layout or plain_layout(document, query, self.width, progress)
-        return PreviewText(document, layout, self._snippet_hit(document, entry, layout), is_long)
+        return self._at_hit(document, entry, layout, is_long)
 
     def rendered(self, document: Document, entry: Entry | None, progress: Progress) -> PreviewText | None:
         layout = rendered_layout(document, self.view.results.parsed, self.width, self.palette, progress)
-        return PreviewText(document, layout, self._snippet_hit(document, entry, layout)) if layout else None
+        return self._at_hit(document, entry, layout, False) if layout else None
 
     def conversation(self, view: Conversation, folds: bool, progress: Progress) -> PreviewText:
         entries, starts = view.results.entries, view.messages
@@ -57,6 +59,15 @@ class Typesetter:
         return PreviewText(
             documents[0], conversation_layout(messages, view.results.parsed, self.width, folds, progress)
         )
+
+    def _at_hit(self, document: Document, entry: Entry | None, layout: TextLayout, is_draft: bool) -> PreviewText:
+        """The hit of a document that was found by meaning alone is the sentence that its snippet shows."""
+        results = self.view.results
+        if not layout.hits and entry and entry.key in results.missing:
+            [snippet] = snippets_of(self.view.exploration.reader, [results.keys.index(entry.key)])
+            if snippet.by_meaning and (span := locate(snippet.text, layout.text)):
+                layout = replace(layout, hits=[span])
+        return PreviewText(document, layout, self._snippet_hit(document, entry, layout), is_draft)
 
     def _snippet_hit(self, document: Document, entry: Entry | None, layout: TextLayout) -> int:
         """Rendering changes the offsets, so the hit is known by the words around it."""
