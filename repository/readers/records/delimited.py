@@ -82,7 +82,7 @@ def without_keys(top: Sequence[Row], rows: Iterable[Row]) -> Iterator[Row]:
         yield Row(row.line, ["" if at in secret else cell for at, cell in enumerate(row.cells)]) if secret else row
 
 
-def _as_one_text(raw: RawDocument, no_records: NoRecords) -> Iterator[Document]:
+def _as_one_text(raw: RawDocument, no_records: NoRecords) -> Iterator[Document | Skipped]:
     """Raises `no_records` for a sheet that is too large for one document, or is not worth indexing."""
     if not raw.share.is_first:
         return
@@ -96,6 +96,8 @@ def _as_one_text(raw: RawDocument, no_records: NoRecords) -> Iterator[Document]:
         if (size := size + len(lines[-1]) + 1) > MAX_BYTES:
             raise no_records
     yield raw.document("text", "", tidied("\n".join(lines)))
+    if not raw.member:  # nobody can name the text column of each attachment
+        yield Skipped(raw.id, f"its rows are searched as one text, since it has {no_records}", "unsplit sheet")
 
 
 def _are_measurements(top: Sequence[Row]) -> bool:

@@ -72,8 +72,9 @@ def test_the_text_column_can_be_named(read, tmp_path):
 
 @pytest.mark.parametrize("text_column", [None, "another file's"])
 def test_a_loose_sheet_with_no_text_column_is_one_text_without_its_keys(read, text_column):
-    (document,) = read("ledger.csv", 'payee;API key;sum\n"Moss; Ltd";a8f3k2;12,5\n', text_column)
+    document, listed = read("ledger.csv", 'payee;API key;sum\n"Moss; Ltd";a8f3k2;12,5\n', text_column)
     assert (document.title, document.text) == ("ledger", "payee\tsum\nMoss; Ltd\t12,5")
+    assert listed.reason.endswith(": payee, API key, sum")
 
 
 def test_a_long_table_of_measurements_is_not_indexed(read):
