@@ -63,7 +63,6 @@ _PARAGRAPH_END = re.compile(r"\n[^\w\n]*\n|\Z")
 
 _NAME = r"(?:[^\W\d_a-zß-ÿ][\w.'’-]*+|(?:van|von|de|der|da|di|la|and|&)\b)"
 _VERBS = "ontributed ritten eported uggested mplemented aintained ranslated dited atch atches osted ubmitted".split()  # noqa: SIM905
-_CREDIT_WORDS = Clues(*(f"{verb} by" for verb in _VERBS))
 _CREDIT = re.compile(rf" by(?:{'|'.join(f'(?<={verb} by)' for verb in _VERBS)}):?(?:,?\s{{1,12}}{_NAME}){{1,20}}")
 _CREDIT_LINE = re.compile(
     r"\n[ \t>*#:]*+(?:(?:Authors?|Maintainers?|Translators?|Contributors?|Credits):|[A-Z][a-z-]{3,20}-by:)"
@@ -151,7 +150,7 @@ def _notices(text: str) -> Iterator[Span]:
 
 def _credits(text: str) -> Iterator[Span]:
     """A credit opens a sentence or a bracket. In "the play was written by Marlowe", the name is subject matter."""
-    for found in _CREDIT.finditer(text) if _CREDIT_WORDS.occur_in(text) else ():
+    for found in _CREDIT.finditer(text):
         start = found.start() - (_length_before(_WORD_BACKWARDS, text, found.start()) or 0)
         if text[start].isupper() or text[start - 1 : start] == "(":
             yield start, found.end()

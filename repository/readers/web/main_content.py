@@ -6,6 +6,7 @@ It goes by what the markup declares, then by the names of elements, then by wher
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
+from itertools import chain, takewhile
 
 from turbohtml import Element, Node
 
@@ -14,6 +15,7 @@ from repository.readers.web.page_measures import (
     MAIN,
     NOTICE,
     PASSAGE,
+    has_more_text,
     has_text,
     held,
     holds,
@@ -80,7 +82,10 @@ def _declared_content(body: Element) -> Element:
     root = mains[0]
     while isinstance(root.parent, Element) and sum(map(has_text, held(root, MAIN))) < len(mains):
         root = root.parent
-    return root if any(measure(root) > _MIN_MAIN_SHARE * measure(body) for measure in (text_size, prose_size)) else body
+    around = takewhile(lambda node: node != body, chain([root], root.ancestors))
+    outside = sum(text_size(other) for node in around for other in (*node.previous_siblings, *node.next_siblings))
+    is_believed = has_more_text(root, outside * _MIN_MAIN_SHARE / (1 - _MIN_MAIN_SHARE))
+    return root if is_believed or prose_size(root) > _MIN_MAIN_SHARE * prose_size(body) else body
 
 
 def _is_named(node: Element) -> bool:

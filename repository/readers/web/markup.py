@@ -87,7 +87,8 @@ def read_markup(markup: str, is_xml: bool = False) -> Content:
 
 def as_content(element: Element) -> Content:
     """The text, headings and markup inside an element, which is used up."""
-    html = _COMMENT.sub("", element.strip_tags(_STYLING).inner_html).strip()
+    html = element.strip_tags(_STYLING).inner_html
+    html = (_COMMENT.sub("", html) if "--" in html else html).strip()
     text, headings = _with_plain_blocks(element).to_annotated_text(_HEADING_LABELS, _LAYOUT)
     pieces: list[tuple[str, bool]] = []
     reached = 0

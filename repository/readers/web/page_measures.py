@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate
 
 from turbohtml import Element, Node, Text
 
@@ -33,6 +34,11 @@ def text_size(node: Node) -> int:
     return sum(map(len, _strings(node)))
 
 
+def has_more_text(node: Node, size: float) -> bool:
+    """Whether `text_size` is over a size. It counts no further."""
+    return any(so_far > size for so_far in accumulate(map(len, _strings(node))))
+
+
 def link_size(node: Node) -> int:
     """The number of characters in links."""
     return sum(map(text_size, held(node, "a[href]")))
@@ -49,7 +55,7 @@ def link_share(node: Node) -> float:
 
 
 def is_notice(node: Node) -> bool:
-    return text_size(node) < NOTICE and bool(_COPYRIGHT.search(node.text)) and not holds(node, HEADINGS)
+    return not has_more_text(node, NOTICE - 1) and bool(_COPYRIGHT.search(node.text)) and not holds(node, HEADINGS)
 
 
 def _strings(node: Node) -> Iterable[str]:

@@ -7,13 +7,13 @@ from turbohtml import Element, Node, Text
 from repository.readers.web.markup import HEADINGS
 from repository.readers.web.page_measures import (
     MAIN,
-    NOTICE,
     PASSAGE,
     has_text,
     held,
     holds,
     is_notice,
     link_share,
+    link_size,
     prose_size,
     text_size,
 )
@@ -76,8 +76,8 @@ def _is_margin(node: Node) -> bool:
         return not any(map(str.isalnum, node.text))
     if _tag(node) in _HEADINGS:
         return False
-    size, prose = text_size(node), prose_size(node)
-    return prose < min((1 - _MENU_LINK_SHARE) * size, 2 * PASSAGE) or (size < NOTICE and is_notice(node))
+    size, links = text_size(node), link_size(node)
+    return size - links < min((1 - _MENU_LINK_SHARE) * size, 2 * PASSAGE) or is_notice(node)
 
 
 def _is_listing(node: Node) -> bool:
