@@ -27,7 +27,8 @@ _HEADING_LABELS = {tag: ["heading"] for tag in HEADINGS.split(",")}
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 _XHTML = "http://www.w3.org/1999/xhtml"
-_EMPTY_TAG = re.compile(r"<(?!br\b)([\w:-]++)([^<>]*)/>")
+_EMPTY_TAG = re.compile(r"<(?=[^<>]*+(?<=/)>)(?!(?:br|col|hr|img|link|meta)[\s/])([\w:-]++)([^<>]*)/>")
+"""Not those that are empty in HTML too. The first lookahead turns the other tags away without backtracking."""
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
 
