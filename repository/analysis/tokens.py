@@ -74,12 +74,12 @@ def folded_words(text: str) -> list[str]:
 
 def tokenise(texts: Sequence[str]) -> Tokens:
     joined = "\n" + "\n".join(texts) + "\n"
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    numbers: defaultdict[bytes, int] = defaultdict(count().__next__)
     starts, ends, forms, breaks, attached = map(np.concatenate, zip(*_windows(joined, numbers), strict=True))
     offsets = np.cumsum([1, *(len(text) + 1 for text in texts)])
     bounds = np.searchsorted(starts, offsets)
     shift = np.repeat(offsets[:-1], np.diff(bounds))
-    return Tokens(bounds, starts - shift, ends - shift, forms, list(numbers), breaks, attached)
+    return Tokens(bounds, starts - shift, ends - shift, forms, list(map(bytes.decode, numbers)), breaks, attached)
 
 
 def first_words(text: str, wanted: int) -> tuple[np.ndarray, np.ndarray]:
@@ -107,7 +107,7 @@ def pieces(text: str, size: int) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
-def _windows(text: str, numbers: defaultdict[str, int]) -> Iterator[tuple[np.ndarray, ...]]:
+def _windows(text: str, numbers: defaultdict[bytes, int]) -> Iterator[tuple[np.ndarray, ...]]:
     """The arrays of `Tokens` for one piece of the text after another. `numbers` gives each spelling its index."""
     broken, last_end = True, 0
     for start, end in pieces(text, _WINDOW):
@@ -128,12 +128,12 @@ def _windows(text: str, numbers: defaultdict[str, int]) -> Iterator[tuple[np.nda
         yield starts + start, ends + start, forms, breaks[:-1] | (gaps > 1), attached
 
 
-def _spellings(codes: np.ndarray, classes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
-    """The words as strings. Splitting a copy with spaces between them is quicker than slicing out each."""
-    spaced = np.where(classes >= _LETTER, codes, np.uint32(ord(" ")))
+def _spellings(codes: np.ndarray, classes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[bytes]:
+    """The words in UTF-8, which is quicker to split and look up than strings are."""
+    spaced = np.maximum(codes * (classes >= _LETTER), ord(" "))
     if len(touching := ends[:-1][ends[:-1] == starts[1:]]):
         spaced = np.insert(spaced, touching, ord(" "))
-    return spaced.tobytes().decode("utf-32-le").split()
+    return spaced.tobytes().decode("utf-32-le").encode().split()
 
 
 def _edges(codes: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
