@@ -62,7 +62,7 @@ def update(
 
 @commands.command()
 def remove(
-    source: Annotated[str, typer.Argument(help="A folder, file or URL, as status lists it.")],
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A folder, file or URL, as status lists it.")],
     collection: CollectionName = DEFAULT_COLLECTION,
     yes: Yes = False,
 ) -> None:
@@ -135,7 +135,7 @@ def collections(as_json: AsJson = False) -> None:
 
 @commands.command()
 def delete(
-    name: Annotated[str, typer.Argument(help="The collection to delete.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The collection to delete.")],
     yes: Yes = False,
 ) -> None:
     """Delete a collection, with its tags and notes. The files that it was made from stay."""

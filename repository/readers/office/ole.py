@@ -34,7 +34,9 @@ def packaged_file(data: bytes, default_name: str) -> tuple[str, bytes] | None:
 
 def ppt_objects(stream: bytes, unpacking: Unpacking) -> Iterator[Read]:
     """The objects that the persist directories point to. A quick save leaves earlier ones in the file too."""
-    objects, offsets, at = {}, {}, 0
+    objects: dict[int, Read] = {}
+    offsets: dict[int, int] = {}
+    at = 0
     while at + _PPT_RECORD.size <= len(stream):
         flags, type, size = _PPT_RECORD.unpack_from(stream, at)
         body = memoryview(stream)[at + _PPT_RECORD.size :][:size]
