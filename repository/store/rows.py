@@ -5,7 +5,7 @@ import json
 import struct
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import zstandard
 
@@ -24,7 +24,7 @@ _DOCUMENT = (
     f"text, html, zones, fields, numbered, coalesce(location, d.id), {', '.join(f'd.{name}' for name in _PLAIN)}"
 )
 _ZONE = struct.Struct("<IIB?")  # its start, its end, its kind, and whether it lies in the title
-_ZONE_KINDS = "heading", "quoted", "boilerplate"
+_ZONE_KINDS: Final = "heading", "quoted", "boilerplate"
 BATCH_CHARACTERS = 1_000_000
 _BATCH_DOCUMENTS = 5000
 

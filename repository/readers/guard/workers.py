@@ -13,7 +13,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, Self, TypeVar
+from typing import IO, Any, Self, TypeVar
 
 from repository.errors import AlphacutError, UnreadableError
 from repository.readers.guard import worker_process
@@ -23,7 +23,7 @@ from repository.readers.guard.worker_process import Message
 Input = TypeVar("Input")
 Output = TypeVar("Output")
 
-_PIPE_BYTES = 1 << 20  # so that a worker seldom waits for its result to be taken
+_PIPE_BYTES = 1 << 20
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {worker_process.__name__} import serve; serve()"
 
 
@@ -102,10 +102,11 @@ class Worker:
         command = [sys.executable, "-P", "-c", _START, *filter(None, sys.path)]
         with self._lock:
             if not self._closed:
-                self._process = subprocess.Popen(command, env=environment, pipesize=_PIPE_BYTES, **pipes)
+                self._process = subprocess.Popen(command, env=environment, **pipes)
                 self._watchdog = Watchdog(self._process.pid)
         if not (self._process and self._process.stdout and self._process.stdout.read(1)):
             raise AlphacutError("A process to read the files could not be started.")
+        _widen(self._process.stdout)
         return self._process
 
     def _discard(self) -> None:
@@ -114,3 +115,12 @@ class Worker:
             self._watchdog.kill()
             with suppress(OSError), process:  # closes its pipes, and waits for it
                 pass
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    """Spares a worker most of the wait for its result to be taken, where the system allows it."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)

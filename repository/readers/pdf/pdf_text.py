@@ -17,7 +17,7 @@ _SMALL_CAPITAL = re.compile("[\uf730-\uf739\uf761-\uf77a]")  # Adobe's private c
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\uffff]")
 
 _NOISE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf72f\ufffd]")
-_ACCENTED = re.compile("[À-ÿ]")
+_NOISE_OR_ACCENTED = re.compile(f"{_NOISE.pattern}|[À-ÿ]")
 _WORD = re.compile(r"(?<!\S)(?:[A-Za-z][a-zß-ÿ]*[a-z]{2}[a-zß-ÿ]*|[A-Z]{4,}|[\d.,]{3,})(?=[.,:;]?(?!\S))|[Ā-\ud7ff]+")
 _MIN_JUDGED = 40  # characters
 # Pages of formulas have much noise too, but they keep some words.
@@ -30,7 +30,9 @@ def is_garbled(text: str) -> bool:
     size = len(text) - text.count(" ") - 2 * text.count("\n")
     if size < _MIN_JUDGED:
         return False
-    noise, accented = len(_NOISE.findall(text)) / size, len(_ACCENTED.findall(text)) / size
+    odd = "".join(_NOISE_OR_ACCENTED.findall(text))
+    noise = len(_NOISE.findall(odd)) / size
+    accented = len(odd) / size - noise
     if noise < _SOME_NOISE and noise + accented < 2 * _MUCH_NOISE:
         return False
     words = sum(map(len, _WORD.findall(text))) / size

@@ -44,7 +44,7 @@ _COPIED_HEADER = re.compile(
 )
 _REMOVED_PART = re.compile(
     r"\n[> \t]*+(?:-{14} next part -{14}|\[\[alternative [\w/ ]{1,40} deleted\]\]"
-    r"|An? [\w -]{1,60} was scrubbed\.\.\.(?:\n[> ]*+(?:Name|Type|Size|Desc|U[Rr][Ll] ?|From|Subject|Date):.*)*+)"
+    r"|An? [\w -]{1,60} was scrubbed\.\.\. *+(?:\n[> ]*+(?:Name|Type|Size|Desc|U[Rr][Ll] ?|From|Subject|Date):.*)*+)"
 )
 """What Mailman and its archives leave in place of an attachment."""
 _REMOVED_PART_WORDS = Clues("was scrubbed...", "- next part -", "[[alternative ")
