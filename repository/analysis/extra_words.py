@@ -70,14 +70,14 @@ def _plain_numbers(analysis: Analysis) -> Iterator[tuple[int, str]]:
     starts = tokens.starts[places]
     places = places[(tokens.ends[places] - starts >= _GROUP) & (starts - tokens.ends[places - 1] == 1)]
     indices = np.searchsorted(tokens.bounds, places, "right") - 1
-    reached = 0, 0
+    reached = [0] * len(analysis.texts)
     for index, start in zip(indices.tolist(), tokens.starts[places].tolist(), strict=True):
         text = analysis.texts[index]
-        if text[start - 1] == " " or (index, start) < reached:
+        if text[start - 1] == " ":
             continue
-        opening = _GROUPED_NUMBER.search(text, max(start - 1 - _GROUP, 0), start + _GROUP)
+        opening = _GROUPED_NUMBER.search(text, max(start - 1 - _GROUP, reached[index]), start + _GROUP)
         if found := opening and _GROUPED_NUMBER.match(text, opening.start()):
-            reached = index, found.end()
+            reached[index] = found.end()
             yield index, found[0].replace(found[1], "")
 
 

@@ -176,3 +176,25 @@ def test_the_tags_of_an_xml_file_are_boilerplate(read):
 )
 def test_what_an_archive_leaves_for_an_attachment_is_boilerplate(read, said, notice):
     assert of(mail(read, f"{said}\n\n{notice}\n")) == said
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "This program is free software",
+        "This library is distributed in the hope",
+        "You should have received a copy of the",
+        "Permission to use, copy, modify",
+        "The above copyright notice",
+        "THE SOFTWARE IS PROVIDED",
+        "Redistributions in binary",
+        "Licensed under the",
+        "Unless required by applicable law",
+        "Use of this source code is governed",
+        "This work is licenced under",
+        "This file is licensed under",
+        "This Source Code Form is subject to the terms",
+    ],
+)
+def test_each_opening_of_a_licence_is_found(read, notice):
+    assert of(read("a.txt", f"Ferns\n\n© 2020 Acme\n\n{notice} and so on\n\nneed shade")[0]) == "Ferns need shade"
