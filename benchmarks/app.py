@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.corpora import posts, write_records
 from benchmarks.harness import Row, alphacut, duration, main
 from repository.documents import Document
+from repository.queries import EVERYTHING
 from search.options import Options
 from search.query.parser import parse
 from search.query.result_set import results_of_documents
@@ -28,7 +30,19 @@ from tui.commands.main import tune_process
 from tui.settings import Settings
 
 FRAME, LIST, GROUPS = 0.033, 0.1, 0.25  # seconds
-WORDS = "window", "government", "engine", "people", "space", "doctor", "season"
+QUERIES = {
+    "a rare word": ("saxophone", "walrus", "cinnamon", "lantern", "pelican"),
+    "a common word": ("window", "government", "people", "space", "think"),
+    "two words": ("space shuttle", "gun control", "hard drive", "hockey season", "public key"),
+    "a question": (
+        "why does my car stall when it is cold",
+        "what is the best way to learn about god",
+        "how do I convert an image to another format",
+        "is there a cure for migraine",
+        "who will win the cup this year",
+    ),
+}
+_TYPED_ON = 11  # times the posts
 POSTS = Target("collection", "default")
 
 
@@ -36,15 +50,16 @@ class Timed(Alphacut):
     """Has no terminal, but does the work of turning each frame into escape sequences."""
 
     clock: Callable[[], float] = time.process_time
-    awaited: Callable[[], bool] = bool
-    answered: asyncio.Future[float] | None = None
+    awaited: Sequence[tuple[Callable[[], bool], asyncio.Future[float]]] = ()
+    """Each condition, with the time of the first whole frame in which it holds."""
 
     def _display(self, screen: Any, renderable: Any) -> None:
         if renderable is not None:
             renderable.render_segments(self.console)
             is_whole = not any(pane._is_due or pane._repaint_required for pane in self.explorer.panels.showing)
-            if self.answered and not self.answered.done() and is_whole and self.awaited():
-                self.answered.set_result(self.clock())
+            for holds, answered in self.awaited:
+                if not answered.done() and is_whole and holds():
+                    answered.set_result(self.clock())
 
     async def settle(self) -> None:
         await asyncio.sleep(0.05)
@@ -52,20 +67,23 @@ class Timed(Alphacut):
             await asyncio.sleep(0.01)
         await asyncio.sleep(0.25)  # the sphere may still be turning
 
-    async def answer(self, key: str, shown: Callable[["Timed"], object]) -> float:
-        """The time until a frame is made in which what `shown` gives has changed."""
-        before = shown(self)
-        self.awaited, self.answered = lambda: shown(self) != before, asyncio.get_running_loop().create_future()
+    async def answers(self, key: str, *shown: Callable[["Timed"], object]) -> list[float]:
+        """For each of `shown`, the time until a frame is made in which what it gives has changed."""
+        loop = asyncio.get_running_loop()
+        self.awaited = [(partial(self._differs, each, each(self)), loop.create_future()) for each in shown]
         start = self.clock()
         self.post_message(events.Key(key, key if len(key) == 1 else None))
-        end = await asyncio.wait_for(self.answered, 60)
+        ends = await asyncio.wait_for(asyncio.gather(*(answered for _, answered in self.awaited)), 60)
         await self.settle()
-        return end - start
+        return [end - start for end in ends]
+
+    def _differs(self, shown: Callable[["Timed"], object], before: object) -> bool:
+        return shown(self) != before
 
     async def row(
         self, work: str, keys: Sequence[str], shown: Callable[["Timed"], object], limit_seconds: float = 0
     ) -> Row:
-        times = [await self.answer(key, shown) for key in keys]
+        times = [seconds for key in keys for seconds in await self.answers(key, shown)]
         return summary(work, times, limit_seconds)
 
 
@@ -110,30 +128,28 @@ async def panes(limit: int) -> list[Row]:
 
 
 async def typing() -> list[Row]:
-    """Wall time, since the app waits for a pause: from the last key of a word to its list, and to its groups."""
+    """Wall time, since the app waits for a pause: from the last key of a query to its list, and to its groups."""
     async with opened(POSTS, None, UseTarget(POSTS, "start")) as app:
-        app.clock, state = time.perf_counter, app.state
+        app.clock, state, box = time.perf_counter, app.state, app.explorer.box
         app.explorer.post(Focus("query"))
-        rows = []
-        for name, is_grouped, limit_seconds in ("list", False, LIST), ("groups", True, GROUPS):
-
-            def is_answered(_: Timed, is_grouped: bool = is_grouped) -> bool:
-                view = state.view
-                return view.request.query in WORDS and (bool(view.exploration.groups) or not is_grouped)
-
-            times = []
-            for word in WORDS:
-                app.explorer.box.value = word[:-1]
+        rows, size = [], state.library.collection(POSTS).count(EVERYTHING)
+        for kind, queries in QUERIES.items():
+            to_list, to_groups = [], []
+            for query in queries:
+                box.value = query[:-1]
                 await app.settle()
-                app.explorer.box.cursor_position = len(word)
-                times.append(await app.answer(word[-1], is_answered))
-            rows.append(
-                summary(
-                    f"From the last key to the {name} of a query on the posts",
-                    times,
-                    limit_seconds,
+                box.cursor_position = len(query)
+
+                def is_listed(_: Timed, query: str = query) -> bool:
+                    return state.view.request.query == query
+
+                listed, grouped = await app.answers(
+                    query[-1], is_listed, lambda _: is_listed(app) and state.view.exploration.groups != ()
                 )
-            )
+                to_list.append(listed)
+                to_groups.append(grouped)
+            rows.append(summary(f"From the last key to the list, {size:,} posts: {kind}", to_list, LIST))
+            rows.append(summary(f"From the last key to the groups, {size:,} posts: {kind}", to_groups, GROUPS))
         return rows
 
 
@@ -157,8 +173,10 @@ def measure(data: Path) -> Iterator[Row]:
         alphacut(Path(folder), "add", write_records(data, Path(folder, "posts.jsonl")))
         for limit in (1000, 5000, 0):
             yield from asyncio.run(panes(limit))
-        yield from asyncio.run(typing())
         yield from asyncio.run(previews(data))
+        os.environ["ALPHACUT_HOME"] = str(large := Path(folder, "large"))
+        alphacut(large, "add", write_records(data, Path(folder, "posts.jsonl"), _TYPED_ON))
+        yield from asyncio.run(typing())
 
 
 if __name__ == "__main__":
