@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -58,6 +59,7 @@ class PostingsReader:
         """Each with the span of its documents."""
         self._kept: dict[Phrase, tuple[Postings, np.ndarray]] = {}
         """With the documents that were searched. The last is the one that was used last."""
+        self._word_holders = lru_cache(_WORDS_AT_ONCE)(partial(self._holders, among=live))
 
     def prefetch(self, words: Sequence[Phrase]) -> None:
         """Reads single words together, which is several times faster than reading them one by one."""
@@ -88,8 +90,7 @@ class PostingsReader:
 
     def holders(self, phrase: Phrase, among: np.ndarray) -> np.ndarray:
         """Whether each document holds a phrase. Only those that `among` marks need be right."""
-        postings = self.postings(phrase, among)
-        return self.marking(postings.docs.compress(postings.in_content) if phrase.in_content else postings.docs)
+        return self._word_holders(phrase) if len(phrase.words) == 1 else self._holders(phrase, among)
 
     def document_frequencies(self, words: Sequence[Phrase]) -> list[int]:
         """How many live documents hold each single word. Where zones do not matter, none are read."""
@@ -126,6 +127,10 @@ class PostingsReader:
         for (data, span), start, stop in zip(self.segments, [0, *stops], stops, strict=False):
             if start < stop:
                 yield data, docs[start:stop] - span.start
+
+    def _holders(self, phrase: Phrase, among: np.ndarray) -> np.ndarray:
+        postings = self.postings(phrase, among)
+        return self.marking(postings.docs[postings.in_content] if phrase.in_content else postings.docs)
 
     def _terms(self, words: Sequence[Phrase]) -> Iterator[tuple[WordTerms, int]]:
         """Their terms in each segment that has some, with the number of its first document."""
