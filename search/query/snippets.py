@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -56,9 +56,9 @@ def snippets(documents: Sequence[Document], query: Query, entries: Sequence[Entr
     """A snippet for each document. Their entries, if given, show where in a long text to look."""
     found: dict[int, Snippet] = {}
     if phrases := text_phrases(query):
-        if entries is not None:
-            found = _in_regions(documents, _likely_regions(documents, entries, phrases), phrases)
-        regions = {at: _regions(each.text) for at, each in enumerate(documents) if at not in found}
+        regions = {at: _regions(each.text) for at, each in enumerate(documents)}
+        for at, likely in _likely_regions(documents, entries, phrases).items() if entries is not None else ():
+            regions[at] = chain([likely], regions[at])
         while pending := {at: span for at, spans in regions.items() if at not in found and (span := next(spans, None))}:
             found |= _in_regions(documents, pending, phrases)
     return [found.get(at) or opening(document) for at, document in enumerate(documents)]

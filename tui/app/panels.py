@@ -15,7 +15,7 @@ from tui.app.panes.similar import SimilarList
 from tui.app.panes.sphere import Sphere
 from tui.app.panes.summary import GroupSummary
 from tui.app.panes.timeline import TimelinePane
-from tui.app.panes.tree import GroupTree, tree_rows
+from tui.app.panes.tree import GroupTree, row_count
 from tui.app.state.display import READING
 from tui.app.state.state import State
 from tui.app.state.view import View
@@ -106,7 +106,7 @@ class Panels(Container):
 
     def _rows_for_tree(self) -> int:
         """For one view it only grows, and by some rows at once, so that the panes keep still while α moves."""
-        needed = len(tree_rows(self.state, self.app.size.width))
+        needed = row_count(self.state)
         if self.state.view is self._sized_for:
             self._tree_rows = self._tree_rows if needed <= self._tree_rows else needed + _SPARE_TREE_ROWS
         elif not self._awaits_groups:

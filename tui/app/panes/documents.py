@@ -25,7 +25,7 @@ from tui.plain import line
 _BAR_COLUMNS = 5
 _MIN_ROOMY_WIDTH = 56  # for a membership in figures as well as a bar
 _MIN_ROOMY_HEIGHT = 40  # for snippets of two lines
-_AHEAD = 12  # rows past the screen whose snippets are fetched with those on it
+_AHEAD = 12  # rows past the screen whose snippets are fetched with those on it, once the list is scrolled
 _HINTS = {
     "collection": "Type to search. An empty query maps the whole collection.",
     "web": "Type a query, and press Enter to send it to the engine.",
@@ -161,7 +161,8 @@ class DocumentList(Rows):
         reader, known, showing = self.view.exploration.reader, self._snippets, self.showing
         if self.row_height == 1 or self._awaited.issuperset(self.rows[showing.start : showing.stop].tolist()):
             return
-        documents = self.rows[max(0, showing.start - _AHEAD) : showing.stop + _AHEAD].tolist()
+        ahead = _AHEAD if showing.start else 0
+        documents = self.rows[max(0, showing.start - ahead) : showing.stop + ahead].tolist()
         wanted = [document for document in documents if document not in known]
         self._awaited = {*known, *wanted}
 

@@ -1,10 +1,12 @@
 """What the panes that are lists share: a cursor, its keys and its clicks."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.strip import Strip
 
 from tui.app.panes.pane import Pane
@@ -26,6 +28,10 @@ class Rows(Pane):
     row_height = 1
     count = 0
     cursor = -1
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Rows have only the palette's colours, so Textual need not look through each line for ANSI ones."""
+        return [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
 
     def draw_head(self, width: int) -> list[Strip]:
         return []

@@ -42,7 +42,7 @@ class GroupTree(Rows):
 
     def update(self) -> None:
         view = self.view
-        self._rows = tuple(tree_rows(self.state, self.width))
+        self._rows = tuple(_tree_rows(self.state, self.width))
         method = view.exploration.options.method
         legend = "size · joins at α" if view.exploration.dendrogram and self.state.display.details else ""
         self.entitle("Groups" if method == Method.ALPHA else f"Groups by {method}", legend)
@@ -83,7 +83,7 @@ class GroupTree(Rows):
         self.post(CloseNode(node) if node.key in view.opened else SelectNode(node.parent or view.cut.nodes[ALL]))
 
 
-def tree_rows(state: State, width: int) -> list[_Row]:
+def _tree_rows(state: State, width: int) -> list[_Row]:
     view, cut = state.view, state.view.cut
 
     def family(row: _Row, below: str) -> Iterator[_Row]:
@@ -105,6 +105,15 @@ def tree_rows(state: State, width: int) -> list[_Row]:
         for node in (tops := cut.children(None)):
             guide, below = ("╰─", "  ") if node is tops[-1] else ("├─", "│ ")
             rows += family(_Row(node, guide), below)
-    for key in (OUTLIERS, BRIDGES, *[CLASSES] * (state.display.details or view.node.key.startswith(CLASSES))):
+    for key in (OUTLIERS, BRIDGES, *[CLASSES] * _shows_classes(state)):
         rows += family(_Row(cut.nodes[key]), "") if key in cut.nodes else ()
     return rows
+
+
+def row_count(state: State) -> int:
+    """How many rows the tree needs, without drawing its branches."""
+    return sum(_shows_classes(state) or not key.startswith(CLASSES) for key in state.view.cut.nodes)
+
+
+def _shows_classes(state: State) -> bool:
+    return state.display.details or state.view.node.key.startswith(CLASSES)
