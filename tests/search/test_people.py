@@ -1,10 +1,14 @@
 """Which spellings are one person."""
 
 import random
+from contextlib import closing
 
 import pytest
 
-from search.people import byline, merge_people
+from repository.catalog import open_collection
+from repository.documents import Document
+from search.people import byline, merge_people, people_of
+from tests.repository.filling import put
 
 ANN = ["Ann Lée <ann@a.test>", "ANN@A.test", '"Lee, Ann" <lee@b.test>', "Ann B. Lee", "annie <ann+list@a.test>"]
 OTHERS = ["Ann <ann@c.test>", "Ann <ann@d.test>", "Bo Lee <bo@a.test>", "Ann", "李明"]
@@ -34,3 +38,16 @@ def test_a_person_is_followed_through_a_shared_address_by_name():
 )
 def test_byline(authors, expected):
     assert byline({"author": tuple(authors)}) == expected
+
+
+def test_thousands_of_people_are_kept_until_the_collection_changes():
+    def people():
+        with closing(open_collection("default")) as collection:
+            return people_of(collection, "author"), list(collection.cache.glob("people-*"))
+
+    put([Document(str(n), "", "fern", fields={"author": (f"P{n} Lée <p{n}@a.test>",)}) for n in range(1000)])
+    merged, files = people()
+    assert len(merged) == 1000 and len(files) == 1
+    assert people() == (merged, files)
+    put([Document("new", "", "moss", fields={"author": ("p7@a.test",)})])
+    assert people()[0]["p7@a.test"] == "P7 Lée <p7@a.test>"

@@ -205,3 +205,12 @@ async def test_the_sphere_narrows_to_the_part_in_view(using):
         await user.press("V")
         assert {whole.results.entries[each].id for each in shown} <= user.ids and len(user.ids) < 100
         assert "› the part in view" in user.text()
+
+
+async def test_the_map_keeps_its_size_while_groups_join_and_part_again(using):
+    async with using(alpha=1.0, size=(160, 36)) as user:
+        size, count = user.panels.sphere.size, len(user.tops)
+        await user.press("left_square_bracket", "left_square_bracket")
+        assert len(user.tops) < count and user.panels.sphere.size == size
+        await user.press("right_square_bracket", "right_square_bracket")
+        assert len(user.tops) == count and user.panels.sphere.size == size

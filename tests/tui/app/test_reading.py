@@ -14,7 +14,7 @@ from tests.tui.app.conftest import records
 from tui.app.drawing.palette import palette_of
 from tui.app.drawing.plain_text import plain_layout
 from tui.app.drawing.wrapping import line_starts
-from tui.app.messages import UseResults
+from tui.app.messages import Sort, UseResults
 
 TITLES = ["see [/etc] now", "list[int] notes", "range [a to z", "[@click=app.quit]x[/]", "red \x1b[31m alert"]
 
@@ -171,3 +171,10 @@ def test_wrapping_loses_nothing_and_fits(seed):
     lines = [text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
     assert "".join(lines) == text
     assert all(cell_len(line.rstrip()) <= width and "\n" not in line[:-1] for line in lines)
+
+
+async def test_similar_documents_are_listed_by_likeness_whatever_the_sort(using):
+    async with using() as user:
+        user.app.explorer.post(Sort("date"))
+        await user.press("M")
+        assert user.view.crumb.startswith("like") and user.view.sorted_by == "relevance"

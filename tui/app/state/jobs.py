@@ -93,15 +93,20 @@ class Jobs:
                 outcome.append((failed or self.complain, _explained(error)))
             send(finish)
 
+        def begin() -> None:
+            if not job.cancelled.is_set():
+                thread.start()
+
         self.cancel(lane)
         job = self.running[lane] = Job(title, lambda message: send(self.tell, message))
         thread = threading.Thread(target=run, daemon=True)
         if delay:
-            loop.call_later(delay, lambda: job.cancelled.is_set() or thread.start())
-        else:
-            thread.start()
-            if wait:
-                thread.join(wait)
+            loop.call_later(delay, begin)
+            return
+        begin()
+        if wait:
+            thread.join(wait)
+            if outcome and outcome[0][0] is done:  # a failure may change the state, which the caller is drawing
                 finish()
 
     def cancel(self, *lanes: str) -> None:

@@ -11,7 +11,7 @@ from repository.catalog import open_collection, writing
 from repository.documents import Document
 from repository.index.whoosh import arrays, segments
 from repository.progress import SILENT
-from repository.queries import EVERYTHING
+from repository.queries import EVERYTHING, And, Filter, Or, Phrase
 from tests.repository.filling import found, put
 from tests.repository.oracle import matches, random_document, random_query
 
@@ -144,3 +144,32 @@ def test_documents_without_words_are_kept():
     put([Document("blank", "", "")])
     assert found("") == found("-fern") == ["blank"]
     assert found("fern*") == []
+
+
+def test_many_values_are_filtered_as_each_is_alone():
+    chance = random.Random(0)
+
+    def text(most):
+        return "".join(
+            chance.choices(["a", "B", "é", "E", " ", "/", "\\", "%20", "[", "*", "?"], k=chance.randint(1, most))
+        )
+
+    values = [text(8) for _ in range(200)]
+    for condition in (Filter("path", text(2)) for _ in range(100)):
+        assert condition.holds_for_each(values) == list(map(condition.holds, values)), condition
+
+
+def test_a_phrase_first_asked_of_few_documents_is_then_found_in_all():
+    put(["spin lock held", "spin lock"])
+    phrase = Phrase(("spin", "lock"))
+    with closing(open_collection("default")) as collection:
+        assert [collection.count(query) for query in (And((Phrase(("held",)), phrase)), phrase)] == [1, 2]
+
+
+def test_more_words_than_are_read_at_once_all_count():
+    words = [f"w{number}x" for number in range(300)]
+    put(words)
+    with closing(open_collection("default")) as collection:
+        assert collection.document_frequencies([*words, "fern"]) == [1] * 300 + [0]
+        assert all(collection.match(Or(tuple(Phrase((word,)) for word in words)), None).scores[:300])
+        assert collection.count(Or(tuple(Phrase((word,)) for word in words))) == 300
