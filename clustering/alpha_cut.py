@@ -16,7 +16,7 @@ _MIN_CORE_SIZE = 3
 _CORE_SIZE_PER_ROOT = 1 / 3  # of the number of points
 _MAX_CORES = 90  # among many points, small tight cores would use up the groups and leave the rest as one
 _CLEAN = 0.9  # a cut with this Γ leaves nothing to be split
-_MIN_AFFINITY = 0.35  # a point that is less related to every core that it could join is an outlier
+_MIN_AFFINITY = 0.25  # a point that is less related to every core that it could join is an outlier
 
 
 @dataclass(frozen=True)
@@ -38,15 +38,22 @@ class Hierarchy:
 
 
 def build_hierarchy(
-    relation: np.ndarray, profiles: np.ndarray, outliers: np.ndarray, groups: int | None = None
+    relation: np.ndarray,
+    profiles: np.ndarray,
+    outliers: np.ndarray,
+    groups: int | None = None,
+    weights: np.ndarray | int = 1,
 ) -> tuple[Hierarchy, np.ndarray, np.ndarray]:
     """The hierarchy of a relation, (n, n), each point's core or -1, and whether the point is inside that core.
 
     `profiles`, (n, d), are unit rows that say which core a point outside all of them is nearest. `outliers` marks the
-    points that join no group. If a number of `groups` is wanted, cores are made small enough to allow it.
+    points that join no group. Toward the size of a core, a point counts as the whole number in `weights`. If a number
+    of `groups` is wanted, cores are made small enough to allow it.
     """
     closure = close(relation)
-    cores = _enough_cores(closure, outliers, groups)
+    copies = np.repeat(np.arange(len(outliers)), weights)
+    cores = _enough_cores(closure.expanded(copies), outliers[copies], groups)
+    cores = Cores(cores.joins, cores.reach[copies.searchsorted(np.arange(len(outliers)))])
     return Hierarchy(closure, cores.joins), _assign(cores, profiles, outliers), cores.members.sum(axis=1) > 0
 
 

@@ -29,6 +29,14 @@ class Closure:
         classes[self.order] = runs(self.links, alpha)[: len(self.order)]
         return classes
 
+    def expanded(self, point_of: np.ndarray) -> "Closure":
+        """The closure of items, given the point that stands for each. Items with the same point are related by 1."""
+        places = self.order.argsort()[point_of]
+        order = places.argsort(kind="stable")
+        links = np.ones(len(order) - 1)
+        links[np.diff(places[order]) > 0] = self.links
+        return Closure(order, links)
+
     def levels_from(self, place: int) -> np.ndarray:
         """How the point at a place in `order` is related to the point at every place."""
         before = np.minimum.accumulate(self.links[:place][::-1])[::-1]

@@ -78,8 +78,14 @@ class Neighbourhoods:
         return np.clip(relation, 0, 1, out=relation)
 
 
-def neighbourhoods(similarity: np.ndarray, neighbours: int, seed: int = 0) -> Neighbourhoods:
-    """Walks on a matrix of similarities, (n, n), whose diagonal it overwrites."""
+def neighbourhoods(
+    similarity: np.ndarray, neighbours: int, power: float = 1, inertia: np.ndarray | int = 1, seed: int = 0
+) -> Neighbourhoods:
+    """Walks on a matrix of similarities, (n, n), whose diagonal it overwrites.
+
+    A link is taken in proportion to its similarity to the `power`. Staying at a point is `inertia` times as likely as
+    taking its strongest link.
+    """
     size = len(similarity)
     np.fill_diagonal(similarity, 0)
     links = nearest(similarity, max(2, min(neighbours, size // 3)))
@@ -87,9 +93,10 @@ def neighbourhoods(similarity: np.ndarray, neighbours: int, seed: int = 0) -> Ne
     isolated = _isolated(np.bincount(starts, links.data, size) + np.bincount(links.indices, links.data, size))
 
     kept = ~(isolated[starts] | isolated[links.indices])
-    starts, ends, weights = starts[kept], links.indices[kept], links.data[kept] / 2
+    starts, ends, weights = starts[kept], links.indices[kept], links.data[kept] ** np.float32(power) / 2
     loops = np.full(size, 1e-9, np.float32)
     np.maximum.at(loops, starts, 2 * weights)
+    loops *= inertia
     rows, columns = np.r_[starts, ends, :size], np.r_[ends, starts, :size]
     weights = np.concatenate((weights, weights, loops))
     degrees = np.bincount(rows, weights, size).astype(np.float32)

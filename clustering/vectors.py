@@ -1,11 +1,12 @@
 """Linear algebra on rows of points, dense or sparse: lengths, cosines, distances and principal axes."""
 
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from scipy import sparse
 
 Rows: TypeAlias = np.ndarray | sparse.csr_array
+AnyRows = TypeVar("AnyRows", np.ndarray, sparse.csr_array)
 
 _DENSE_SHARE = 0.028  # BLAS multiplies a column this full faster than a sparse product does
 _POWER_STEPS = 3
@@ -32,6 +33,11 @@ def shares(rows: np.ndarray) -> np.ndarray:
 def indicator(labels: np.ndarray, count: int) -> np.ndarray:
     """Crisp memberships, (n, count). A label of -1 gives a row of zeros."""
     return (labels[:, None] == np.arange(count)).astype(np.float32)
+
+
+def sums_by_label(rows: AnyRows, labels: np.ndarray) -> AnyRows:
+    """A row for each label from 0 on: the sum of the rows that have it."""
+    return sparse.csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels))))) @ rows
 
 
 def inner_products(rows: sparse.csr_array) -> np.ndarray:

@@ -20,7 +20,7 @@ from search.spaces.space import Space
 MAP_AXES = 16
 _MAX_IN_CUT, _MAX_IN_OVERVIEW = 16, 24  # groups at the first α
 OVERVIEW = 1000  # more rows than this are an overview
-_OVERVIEW_TOLERANCE = 0.1  # its best cut tends to keep a large, mixed group that no name can cover
+_TOLERANCE, _OVERVIEW_TOLERANCE = 0.02, 0.1  # in Γ: the best cut tends to keep a mixed group that no name can cover
 _MAX_AT_TOP, _MAX_IN_SPLIT, _MAX_CELLS_IN_SPLIT = 12, 6, 4  # under the other methods
 _MAX_MAPPED = 800  # points in one Sammon mapping, whose every step is O(n²)
 _BALANCE = 0.35  # in Γ, when a number of groups is chosen: plain Γ has c-means make too many
@@ -73,19 +73,22 @@ def split(space: Space, options: Options, count: int | None, weights: np.ndarray
 
 
 def _by_alpha_cut(space: Space, options: Options, count: int | None) -> Partition:
-    size, walks = space.duplicates.sampled, space.neighbourhoods
-    outliers = space.blank[:size]
+    nodes, weights, walks = space.nodes, space.node_weights, space.neighbourhoods
+    outliers = np.bincount(nodes, ~space.blank[: len(nodes)]) == 0
     if options.relation == Relation.MINKOWSKI:
         relation = minkowski_relation(space.sample, options.minkowski or 2, options.delta)
     else:
-        relation, outliers = walks.relation(), outliers | (walks.isolated & (size >= MIN_POINTS_FOR_OUTLIERS))
-    hierarchy, labels, in_core = build_hierarchy(relation, walks.far, outliers, count)
-    memberships, labels = _graded(space, labels, in_core, len(hierarchy.joins) + 1)
+        relation, outliers = walks.relation(), outliers | (walks.isolated & (len(nodes) >= MIN_POINTS_FOR_OUTLIERS))
+    hierarchy, node_labels, in_core = build_hierarchy(relation, walks.far, outliers, count, weights)
+    memberships, labels = _graded(space, node_labels, in_core, len(hierarchy.joins) + 1)
     if count and options.alpha is None:
         alpha = alpha_for(hierarchy, count)
     else:
-        limits = (_MAX_IN_CUT, 0) if len(labels) <= OVERVIEW else (_MAX_IN_OVERVIEW, _OVERVIEW_TOLERANCE)
-        alpha = choose_alpha(hierarchy, labels[:size], space.likeness(walks.far), *limits)
+        limits = (_MAX_IN_CUT, _TOLERANCE) if len(labels) <= OVERVIEW else (_MAX_IN_OVERVIEW, _OVERVIEW_TOLERANCE)
+        node_labels[nodes] = labels[: len(nodes)]
+        likeness = np.repeat(space.likeness(walks.far), weights, axis=0)
+        alpha = choose_alpha(hierarchy, np.repeat(node_labels, weights), likeness, *limits)
+    hierarchy = Hierarchy(hierarchy.closure.expanded(nodes), hierarchy.joins)
 
     # Outliers are placed as if they were one more group.
     grouped = np.column_stack((summed(memberships, hierarchy.cut(alpha)) * (labels >= 0)[:, None], labels < 0))
@@ -94,8 +97,9 @@ def _by_alpha_cut(space: Space, options: Options, count: int | None) -> Partitio
 
 
 def _graded(space: Space, labels: np.ndarray, in_core: np.ndarray, cores: int) -> tuple[np.ndarray, np.ndarray]:
-    """Memberships and labels for all rows, from the sample's labels."""
+    """Memberships and labels for all rows, from the labels of the sample's nodes."""
     memberships = space.grade(indicator(labels, cores))
+    labels, in_core = labels[space.nodes], in_core[space.nodes]
     if len(labels) < len(memberships):  # the centroids have then seen more rows than the closure, and know better
         strongest = np.where(memberships.any(axis=1), memberships.argmax(axis=1), -1)
         strongest[: len(labels)][in_core] = labels[in_core]
@@ -117,14 +121,15 @@ def _most_valid(space: Space, tried: list[np.ndarray]) -> int:
     """Which of some labellings of the sample agrees best with the likeness of its rows."""
     if len(tried) == 1:
         return 0
-    likeness = space.likeness(space.neighbourhoods.near)
+    likeness = space.likeness(space.neighbourhoods.near)[space.nodes]
     return int(np.argmax([hubert_gamma(likeness, labels, balance=_BALANCE) for labels in tried]))
 
 
 def _fuzzy(space: Space, weights: np.ndarray, count: int | None, max_groups: int, options: Options) -> np.ndarray:
     size, entropy = space.duplicates.sampled, options.fuzziness == Fuzziness.ENTROPY
     counts = _counts(space, count, max_groups)
-    weights = np.where(space.blank, 1e-6, weights)[:size].astype(np.float32)
+    weights = np.where(space.blank, 1e-6, weights)[:size] * (space.node_weights / np.bincount(space.nodes))[space.nodes]
+    weights = weights.astype(np.float32)
     samples = [space.points(each)[:size] for each in counts]
     best = 0
     if len(counts) > 1:  # a rough fit on a part of the sample is enough to compare the counts

@@ -90,8 +90,9 @@ class ClusterModel:
     def related(self, row: int) -> np.ndarray:
         """How closely each top row is related to one: by the neighbour relation, or past the sample by distance."""
         if self.top.duplicates.sampled == len(self.top.points):
-            far = self._space("", self.top.documents).neighbourhoods.far
-            return np.clip(far @ far[row], 0, 1)
+            space = self._space("", self.top.documents)
+            far = space.neighbourhoods.far
+            return np.clip(far @ far[space.nodes[row]], 0, 1)[space.nodes]
         squares = squared_distances(self.top.points[[row]], self.top.points)[0]
         return 1 - squares / (squares.max() or 1)
 

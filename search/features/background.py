@@ -13,9 +13,10 @@ from repository.collection import Collection
 from repository.documents import Entry
 from repository.queries import EVERYTHING
 from search.cache import CacheFile, cache_file
+from search.features.conversations import conversations_of
 from search.features.duplicates import distinct
 from search.features.foreign_words import mark_foreign_stop_words
-from search.features.recurring import Shingles, threads_of
+from search.features.recurring import Shingles
 from search.features.token_stream import NO_TERMS, TokenStream
 from search.features.vocabulary import (
     NOTHING_LEFT_OUT,
@@ -26,7 +27,7 @@ from search.features.vocabulary import (
     term_frequencies,
 )
 
-_VERSION = "1"  # raise it when the same documents would give another background
+_VERSION = "2"  # raise it when the same documents would give another background
 _MAX_DOCUMENTS, _MAX_WORDS = 3_000, 4_000_000  # of the sample: more gains nothing, and the first search waits for it
 _BATCH = 250
 _MIN_DOCUMENTS = 500  # for topics: fewer know no more than the results do
@@ -84,7 +85,7 @@ def learn_background(entries: list[Entry]) -> Background:
     words = TokenStream([entry.words for entry in entries])
     mark_foreign_stop_words(words)
     shingles = Shingles(words)
-    shingles.flag(boilerplate := shingles.recurring(threads_of(entries)))
+    shingles.flag(boilerplate := shingles.recurring(conversations_of(entries).families))
     if len(entries) < _MIN_DOCUMENTS:
         return Background(boilerplate, NO_BACKGROUND.vocabulary, NO_BACKGROUND.term_vectors)
     frequencies = term_frequencies(words, NOTHING_LEFT_OUT)

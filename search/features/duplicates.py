@@ -51,7 +51,10 @@ class Deduplicator:
         self._drawn = reader.draw(indices)
         drawn = indices[self._drawn]
         self._words = reader.words(drawn)
-        kept, rows = distinct(reader.results.entries_at(drawn.tolist()), self._words)
+        entries = reader.results.entries_at(drawn.tolist())
+        kept, rows = distinct(entries, self._words)
+        self.entries = [entries[index] for index in kept.tolist()]
+        """Those of the held rows."""
         self.held = [self._words[index] for index in kept.tolist()]
         """The words of the first rows, in a shuffled order."""
         self.row_of = np.empty(len(indices), np.intp)

@@ -1,19 +1,14 @@
 """Finds boilerplate by its recurrence in unrelated documents: footers, signatures, licences, menus and site names."""
 
-import re
-from collections.abc import Sequence
-
 import numpy as np
 
 from repository.analysis.analyser import BOILERPLATE, BREAK, TITLE
-from repository.documents import Entry
 from search.features.token_stream import NO_TERMS, TokenStream, among
 
 _SHINGLE = 8  # words: shorter runs recur as names and set phrases
 _MIN_ENDING = 3  # words, for a run that ends a title or a text
-_MIN_THREADS = 4
+_MIN_FAMILIES = 4
 _MAX_SHARE = 0.6  # of the documents that have it. More is a form, such as an invoice, and is what they are about
-_REPLY = re.compile(r"^(?:\W*(?:re|fwd?|aw|sv|rv)\s*:)+", re.IGNORECASE)
 
 
 class Shingles:
@@ -35,12 +30,12 @@ class Shingles:
         sums = np.cumsum(np.append(np.uint32(0), words.forms), dtype=np.uint32)
         self._hashes = sums[self._ends] - sums[self._starts]
 
-    def recurring(self, threads: np.ndarray) -> np.ndarray:
-        """The hashes of the shingles that are boilerplate, given a number for each document's thread."""
+    def recurring(self, families: np.ndarray) -> np.ndarray:
+        """The hashes of the shingles that are boilerplate, given a number for each document's family."""
         doc_ids = self._words.doc_ids[self._starts]
-        pairs = np.unique_counts(self._hashes.astype(np.uint64) << 32 | threads[doc_ids].astype(np.uint64)).values
+        pairs = np.unique_counts(self._hashes.astype(np.uint64) << 32 | families[doc_ids].astype(np.uint64)).values
         hashes, counts = np.unique_counts((pairs >> 32).astype(np.uint32))
-        frequent = hashes[counts >= _MIN_THREADS]
+        frequent = hashes[counts >= _MIN_FAMILIES]
         if not len(frequent):
             return NO_TERMS
         found = among(self._hashes, frequent)
@@ -64,16 +59,3 @@ class Shingles:
         covered = np.zeros(len(self._words.flags), bool)
         covered[np.arange(lengths.sum()) + np.repeat(starts - np.cumsum(lengths) + lengths, lengths)] = True
         return covered
-
-
-def threads_of(entries: Sequence[Entry]) -> np.ndarray:
-    """A number for each document, shared by those that may quote each other: of one thread, or with one subject."""
-    numbers: dict[str, int] = {}
-    threads = []
-    for index, entry in enumerate(entries):
-        subject = _REPLY.sub("", entry.title).strip().casefold()
-        number = numbers.setdefault(subject, index) if subject else index
-        for thread in entry.fields.get("thread", ()):
-            number = numbers.setdefault(thread, number)
-        threads.append(number)
-    return np.array(threads, np.intp)

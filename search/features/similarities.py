@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from clustering.vectors import unit, unit_sparse
+from clustering.vectors import sums_by_label, unit, unit_sparse
 from repository.analysis.analyser import analyse, terms
 from repository.progress import Progress
 from search.features.vocabulary import Vocabulary, strongest
@@ -27,6 +27,21 @@ def blended(vectors: sparse.csr_array, dense: np.ndarray, share: float, centring
         return vectors
     columns = sparse.csr_array(unit(dense - centring * dense[known].mean(axis=0)) * known[:, None] * share**0.5)
     return sparse.hstack((vectors * (1 - share) ** 0.5, columns), format="csr", dtype=np.float32)
+
+
+def pooled(vectors: sparse.csr_array, labels: np.ndarray, terms: int) -> sparse.csr_array:
+    """A row for each label: the sum of its rows, scaled to their mean length.
+
+    The first columns, which are `terms`, are scaled apart from any dense ones, so that the blend stays as it was.
+    """
+    sizes = np.bincount(labels).astype(np.float32)
+    if len(sizes) == len(labels):
+        return vectors
+    blocks = []
+    for block in (vectors[:, :terms], vectors[:, terms:]) if terms < vectors.shape[1] else (vectors,):
+        lengths = sums_by_label(np.sqrt((block * block).sum(axis=1)), labels) / sizes
+        blocks.append(sparse.diags_array(lengths) @ unit_sparse(sums_by_label(block, labels)))
+    return sparse.hstack(blocks, format="csr", dtype=np.float32)
 
 
 def latent(vectors: sparse.csr_array, learnt: int) -> sparse.csr_array:

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from repository.analysis.analyser import BOILERPLATE, BREAK, CONTINUES, NUMBER, STOP, WORD
+from repository.analysis.analyser import BOILERPLATE, BREAK, CONTINUES, HEADING, NUMBER, QUOTED, STOP, TITLE, WORD
 
 NOT_CONTENT = STOP | NUMBER | BOILERPLATE
 """The flags of words that say nothing about a document's subject."""
 NO_TERMS = np.zeros(0, np.uint32)
 _PASSAGES, _PASSAGE = 8, 300  # of a longer document, so many passages of so many words are read
 _MIXER = np.uint32(0x9E3779B1)
+
+_ZONE_WEIGHTS = {TITLE: 2, HEADING: 2, QUOTED: 0.5}
+_OPENING, _LATE_WEIGHT = 150, 0.3  # after so many content words, a word's weight has fallen halfway to this
+_BY_FLAGS = np.prod([np.where(np.arange(256) & zone, weight, 1) for zone, weight in _ZONE_WEIGHTS.items()], 0, "f4")
+_BY_PRECEDING = _LATE_WEIGHT + (1 - _LATE_WEIGHT) / (1 + (np.arange(_PASSAGES * _PASSAGE, dtype="f4") / _OPENING) ** 3)
 
 
 class TokenStream:
@@ -44,6 +50,16 @@ class TokenStream:
         self.flags[firsts] = self.flags[firsts] & ~np.uint16(CONTINUES) | BREAK
         if (self.flags & CONTINUES).any():
             self._join_characters()
+
+    @cached_property
+    def prominence(self) -> np.ndarray:
+        """What each word counts for, by its zone and by how many content words precede it.
+
+        A text says what it is about in its opening. The first use must come after all boilerplate has been flagged.
+        """
+        counted = np.cumsum(np.append(False, self.flags & NOT_CONTENT == 0), dtype=np.int32)
+        preceding = counted[:-1] - np.repeat(counted[self.bounds[:-1]], np.diff(self.bounds))
+        return _BY_PRECEDING.take(preceding) * _BY_FLAGS.take(self.flags & 0xFF)
 
     def positions(self, places: np.ndarray) -> np.ndarray:
         """The number, in its whole document, of the first token of the word at each place."""

@@ -8,12 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from clustering.vectors import unit_sparse
-from repository.analysis.analyser import BREAK, HEADING, QUOTED, TITLE, terms
+from repository.analysis.analyser import BREAK, terms
 from repository.analysis.languages import stems
 from search.features.token_stream import NO_TERMS, NOT_CONTENT, TokenStream, among, count_terms, index_in, joined
 
-MAX_TERMS = 100  # a long document's weaker terms would make it a neighbour of every other long document
-_ZONE_WEIGHTS = {TITLE: 2, HEADING: 2, QUOTED: 0.5}
+MAX_TERMS = 70  # a long document's weaker terms would make it a neighbour of every other long document
 _PAIR_WEIGHT = 0.7  # "file lock" says more about a sense of "lock" than "file" does
 _COMMON_WEIGHT = 0.3
 _MIN_PASSAGE = 20  # words
@@ -94,7 +93,7 @@ def term_frequencies(words: TokenStream, left_out: LeftOut) -> TermFrequencies:
     paired = joined(words.terms[pairs], words.terms[pairs + 1])
     counted = count_terms(words, np.concatenate((words.terms[places], paired)), np.concatenate((places, pairs)))
     df = np.diff(counted.bounds)
-    counts = counted.sums(_weights_by_flags().take(words.flags.take(counted.places) & 0xFF))
+    counts = counted.sums(words.prominence.take(counted.places))
     if len(paired):
         counts *= np.repeat(np.where(among(counted.terms, paired), _PAIR_WEIGHT, 1), df)
     tf = np.minimum(counts, 1 + np.log(np.maximum(counts, 1)))
@@ -133,10 +132,3 @@ def common_terms() -> np.ndarray:
     """Words that are no stop words, yet say little on any subject. A few snippets cannot show which they are."""
     listed = files("search.features").joinpath("common_words.txt").read_text(encoding="utf-8").split()
     return np.unique(terms(stems(listed, "en")))
-
-
-@cache
-def _weights_by_flags() -> np.ndarray:
-    """What an occurrence counts for, by the low byte of its flags."""
-    flags = np.arange(0x100)
-    return np.prod([np.where(flags & zone, weight, 1) for zone, weight in _ZONE_WEIGHTS.items()], 0, np.float32)

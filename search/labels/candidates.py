@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from repository.analysis.analyser import STOP
+from repository.analysis.analyser import STOP, TITLE
 from search.labels.phrases import PhraseFinder
 from search.labels.salience import Salience, score_phrases
 from search.labels.spelling import Fetch, spell, usual_occurrences
@@ -18,12 +18,11 @@ from search.labels.usage_filters import USAGE_FILTERS
 _MAX_FILTERED = 32
 _MAX_SPELT = 14
 _MIN_ABOUTNESS = 0.25  # less is a passing mention
+_MOST = 0.8  # of a group
 
 
 class Candidate(NamedTuple):
     text: str
-    letters: str
-    """Its text in lower case, with no spaces."""
     terms: frozenset[int]
     """Of its content words."""
     score: float
@@ -31,6 +30,8 @@ class Candidate(NamedTuple):
     """The share of its group that has it, in more than a passing mention."""
     aboutness: np.ndarray
     """Of each document, and 0 outside its group."""
+    can_stand_alone: bool
+    """Whether it is a phrase that most of its group has. One word says too little."""
 
 
 def find_candidates(
@@ -55,13 +56,14 @@ def find_candidates(
     scored, starts = scored[best], usual_occurrences(usage)[best]
     ends = starts + phrases.lengths[scored.phrases]
     spellings = spell(finder.words, starts, ends, fetch)
+    titled = usage.number(usage.first & TITLE > 0)[best] > 0
     aboutness = phrases.aboutness[scored.phrases].toarray() * members.T[scored.groups]
     covers = (aboutness > _MIN_ABOUTNESS).sum(axis=1) / members.sum(axis=0)[scored.groups]
     spans = phrases.spans(scored.phrases)
     spans = np.where(finder.flags[spans] & STOP, spans[:, :1], spans)
     facts = scored.groups.tolist(), scored.scores.tolist(), finder.words.terms[spans].tolist(), covers.tolist()
-    for group, score, terms, cover, spelling, own in zip(*facts, spellings, aboutness, strict=True):
-        if factor := text_factor(spelling):
-            letters = spelling.text.casefold().replace(" ", "")
-            found[group].append(Candidate(spelling.text, letters, frozenset(terms), score * factor, cover, own))
+    for group, score, terms, cover, spelling, is_titled, own in zip(*facts, spellings, titled, aboutness, strict=True):
+        if factor := text_factor(spelling, is_titled):
+            alone = cover >= _MOST and " " in spelling.text
+            found[group].append(Candidate(spelling.text, frozenset(terms), score * factor, cover, own, alone))
     return [sorted(own, key=lambda candidate: -candidate.score) for own in found]

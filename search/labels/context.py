@@ -11,46 +11,40 @@ from repository.analysis.analyser import terms
 from repository.analysis.tokens import fold
 from repository.documents import Entry
 from repository.fields import DECLARED
-from search.features.recurring import threads_of
+from search.features.conversations import Conversations
 from search.features.vocabulary import LeftOut
 from search.labels.generic_words import generic_forms, unspaced_stop_forms
 
 _MIN_LANGUAGE_SHARE = 0.1
-_THREAD_DAMPING = 0.5  # a thread of n messages counts as the root of n
 _NOUN_FIRST = ("es", "ca", "fr", "it", "pt")
-_REPLY = re.compile(r"(?:\[[^]]*\] *)?(?:re|fwd?|aw|sv|rv)(?:\[\d+\])? ?:", re.IGNORECASE)
 _PEOPLE_FIELDS = [field.name for field in DECLARED.values() if field.people]
 
 
 @dataclass(frozen=True)
 class LabelContext:
+    entries: Sequence[Entry]
     left_out: LeftOut
     generic: np.ndarray
     """The forms of the words that say too little, in the documents' languages."""
     unflagged_stop_words: np.ndarray
     people: np.ndarray
     """The forms of the words in the names of the documents' authors and recipients."""
-    is_reply: np.ndarray
-    """For each document, whether its title only repeats that of another."""
-    weights: np.ndarray
-    """How much each document counts: less in a long thread, which would otherwise outvote many short ones."""
+    conversations: Conversations
     mostly_english: bool
     noun_first: bool
     """Whether most of the documents are in languages whose adjectives follow their nouns."""
 
 
-def context_of(entries: Sequence[Entry], left_out: LeftOut) -> LabelContext:
+def context_of(entries: Sequence[Entry], conversations: Conversations, left_out: LeftOut) -> LabelContext:
     counts = Counter(entry.language for entry in entries)
     languages = frozenset(language for language, count in counts.items() if count >= _MIN_LANGUAGE_SHARE * len(entries))
-    is_reply = np.array([bool(_REPLY.match(entry.title)) for entry in entries], bool)
-    threads = threads_of(entries) if is_reply.any() else np.arange(len(entries))
     return LabelContext(
+        entries,
         left_out,
         generic=generic_forms(languages),
         unflagged_stop_words=unspaced_stop_forms(frozenset(counts)),
         people=_people(entries),
-        is_reply=is_reply,
-        weights=np.bincount(threads)[threads].astype(np.float32) ** -_THREAD_DAMPING,
+        conversations=conversations,
         noun_first=2 * sum(counts[language] for language in _NOUN_FIRST) > len(entries),
         mostly_english=2 * counts["en"] >= len(entries),
     )

@@ -1,6 +1,7 @@
 """Chooses the few candidates that cover a group together, and the key terms that add to them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,25 +11,21 @@ from search.labels.text_filters import MAX_CHARACTERS
 SEPARATOR = ", "
 _MAX_PARTS = 3
 _MAX_KEY_TERMS = 6
-_MOST = 0.7  # of a group
 _MIN_COVER = 0.06  # or half that of the broadest candidate, in a group with no one subject
 _MIN_SCORE = 0.08  # of a further part, as a share of the first one's
 _MIN_KEY_TERM_SCORE = 0.01
 _MIN_ROOT = 4  # letters
-_COVERED_LOSS = 0.8
+_COVERED_LOSS = 0.9
 
 
 def cover(candidates: Sequence[Candidate], alone: bool = True) -> list[Candidate]:
-    """The parts of a name: one phrase if most of the group has it and it may stand `alone`, or else a greedy cover.
-
-    One word says less than a phrase, so it stands alone only if nothing else is salient.
-    """
+    """The parts of a name: one phrase if most of the group has it and it may stand `alone`, or else a greedy cover."""
     if not candidates:
         return []
     min_cover = min(_MIN_COVER, max(candidate.cover for candidate in candidates) / 2)
     candidates = [candidate for candidate in candidates if candidate.cover >= min_cover]
     parts = [first := candidates[0]]
-    if alone and first.cover >= _MOST and len(first.text.split()) > 1:
+    if alone and first.can_stand_alone:
         return parts
 
     min_score = _MIN_SCORE * first.score if alone else 0
@@ -63,7 +60,12 @@ def key_terms(candidates: Sequence[Candidate], parts: Sequence[Candidate] = ()) 
 
 def _repeats(one: Candidate, other: Candidate) -> bool:
     """Whether two share a term, or one is only a longer form of the other: spam and spammers, redhat and Red Hat."""
-    return not one.terms.isdisjoint(other.terms) or (
-        one.letters[:_MIN_ROOT] == other.letters[:_MIN_ROOT]
-        and (one.letters.startswith(other.letters) or other.letters.startswith(one.letters))
-    )
+    if not one.terms.isdisjoint(other.terms):
+        return True
+    first, second = _letters(one.text), _letters(other.text)
+    return first[:_MIN_ROOT] == second[:_MIN_ROOT] and (first.startswith(second) or second.startswith(first))
+
+
+@lru_cache(maxsize=1024)
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -25,6 +25,10 @@ _ENGLISH_VERBS = """
     take talk tell tend thank think try turn understand visit wait want welcome wish wonder work worry write
     affect assure cease consume convince deny differ disagree enable expose fall grab inform insist mind omit prevent
     raise recall refuse reject rely repeat resemble rise satisfy sit spend stand succeed suffer suspect vary
+    adopt advise aim assist attend bear compose decrease demonstrate derive deserve die encounter enhance enter
+    establish examine extend gain greet improve incorporate increase investigate lack lose meet motivate pick please
+    prepare proceed pursue reduce remind resolve retain reveal revisit seek serve struggle tackle teach tie
+    treat utilize utilise
 """
 _GENERIC = {
     "en": """
@@ -42,6 +46,9 @@ _GENERIC = {
         tonight soon ago now currently recently previously exactly completely basically obviously apparently certainly
         directly generally probably only daily weekly annual
         fell live leading whatsoever silly crazy poor strong weak wide broad
+        serious naive fast faster slow slower quick sharp initial unexpected unknown invalid incorrect inaccurate odd
+        ugly tough bizarre minimal novel efficient effective existing potential significant successful relevant
+        upcoming future recommended improved unified woe ton newbie request suggestion advice assistance trouble
         three four five six seven eight nine ten twelve twenty hundred thousand million billion trillion half dozen
         couple percent pct mln bln dlr ct
         thing stuff lot bit part piece kind sort way fact case point matter idea reason problem issue question answer

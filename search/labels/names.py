@@ -5,25 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from repository.documents import Entry
 from search.features.token_stream import TokenStream
-from search.features.vocabulary import LeftOut
 from search.groups import Name
 from search.labels.candidates import Candidate, find_candidates
-from search.labels.context import context_of
+from search.labels.context import LabelContext
 from search.labels.covering import key_terms
 from search.labels.phrases import PhraseFinder
 from search.labels.salience import term_salience
 from search.labels.sentences import telling_sentence
 from search.labels.siblings import distinct_names
 from search.labels.spelling import Fetch
+from search.labels.subjects import with_subject
 
 
 class Namer:
     """Every answer is a function of the documents and the arguments alone. Memberships have a row for each entry."""
 
-    def __init__(self, words: TokenStream, left_out: LeftOut, fetch: Fetch, entries: Sequence[Entry]) -> None:
-        self._finder, self._fetch = PhraseFinder(words, context_of(entries, left_out)), fetch
+    def __init__(self, words: TokenStream, context: LabelContext, fetch: Fetch) -> None:
+        self._finder, self._fetch = PhraseFinder(words, context), fetch
         self._candidates: dict[bytes, list[Candidate]] = {}
         """By a group's members. Most groups outlive a change of α, and only the new ones cost time."""
 
@@ -35,7 +34,8 @@ class Namer:
         if new := [group for group, key in enumerate(keys) if key not in self._candidates]:
             columns = members[:, new].astype(np.float32)
             found = find_candidates(self._finder, columns, term_salience(self._finder, columns), self._fetch)
-            self._candidates.update(zip((keys[group] for group in new), found, strict=True))
+            for group, candidates in zip(new, found, strict=True):
+                self._candidates[keys[group]] = with_subject(candidates, members[:, group], self._finder.context)
         return distinct_names([self._candidates[key] for key in keys], members.sum(axis=0).tolist(), ancestors)
 
     def sentence(self, memberships: np.ndarray, name: Name) -> tuple[str, int] | None:

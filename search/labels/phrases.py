@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from repository.analysis.analyser import ATTACHED, BOILERPLATE, BREAK, HEADING, NUMBER, QUOTED, STOP, TITLE
+from repository.analysis.analyser import ATTACHED, BOILERPLATE, BREAK, NUMBER, STOP, TITLE
 from search.features.token_stream import NOT_CONTENT, TermCounts, TokenStream, among, count_terms, joined
 from search.labels.context import LabelContext
 from search.labels.cue_words import ARTICLES, LINKS
@@ -18,8 +18,6 @@ _K1 = 0.7
 _SHORT_DOCUMENT = 50  # words
 _MAX_FROM_FREQUENCY = 0.85
 _TITLE_GAIN = 0.5  # the share of the way to 1 that a place in the title adds
-_HEADING_WEIGHT = 2
-_QUOTED_WEIGHT = 0.5
 _LENGTH_BITS = 3
 _FEW_DOCUMENTS = 30  # so few may be named by a word that only one of them has
 
@@ -117,13 +115,10 @@ class PhraseFinder:
         return allowed
 
     def _phrases(self, counted: TermCounts, lengths: np.ndarray) -> Phrases:
-        flags = self.flags[counted.places]
-        weights = np.ones(len(flags), np.float32)
-        weights[flags & HEADING > 0], weights[flags & QUOTED > 0] = _HEADING_WEIGHT, _QUOTED_WEIGHT
-        frequency = counted.sums(weights)
+        frequency = counted.sums(self.words.prominence.take(counted.places))
         values = _MAX_FROM_FREQUENCY * frequency / (frequency + self._saturation[counted.doc_ids])
-        in_title = flags[counted.cells] & TITLE > 0  # a title's words come first
+        in_title = self.flags[counted.places[counted.cells]] & TITLE > 0  # a title's words come first
         values[in_title] += _TITLE_GAIN * (1 - values[in_title])
         aboutness = sparse.csr_array((values, counted.doc_ids, counted.bounds), (len(lengths), self.words.count))
-        bounds = np.append(counted.cells, len(flags))[counted.bounds]
+        bounds = np.append(counted.cells, len(counted.places))[counted.bounds]
         return Phrases(lengths, aboutness, counted.places, bounds[:-1], np.diff(bounds))

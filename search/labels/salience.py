@@ -5,15 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from clustering.vectors import sums_by_label
+from search.features.conversations import Conversations
 from search.features.token_stream import among
 from search.labels.phrases import MAX_WORDS, PhraseFinder, Phrases
 
 _KEYS = 14  # terms of each group that phrases are sought around
-_MIN_ABOUTNESS = 0.005  # is added to the other documents', so that a term which they lack is not infinitely salient
-_PRIOR_ABOUTNESS = 0.05  # of one more document outside the group, for when there are few or none
+_MIN_ABOUTNESS = 0.002  # is added to the other documents', so that a term which they lack is not infinitely salient
+_PRIOR_ABOUTNESS = 0.15  # of one more document outside the group, for when there are few or none
 _PRIOR_DOCUMENTS = 5
 _UBIQUITY = 0.7
 _BROAD_WEIGHT = 0.5
+_SELF_AGREEMENT = 0.1
 
 _LENGTH_WEIGHTS = np.array([0, 1, 1.6, 1.3, 0.9, 0.9])  # by a phrase's number of words
 _SHARE_POWER = 0.5
@@ -59,15 +62,15 @@ def term_salience(finder: PhraseFinder, members: np.ndarray) -> Salience:
 
     `members` is (documents, groups), 1 or 0.
     """
-    aboutness, weights = finder.single_words.aboutness, finder.context.weights
+    aboutness, weights = finder.single_words.aboutness, finder.context.conversations.weights
     sizes = members.sum(axis=0)[:, None]
-    inside, df = _group_means(aboutness, members, weights)
+    inside, agreed, df = _group_means(aboutness, members, finder.context.conversations)
     mass = _masses(members, weights)[:, None]
     outside = (np.maximum(aboutness @ weights - inside * mass, 0) + _PRIOR_ABOUTNESS) / (weights.sum() - mass + 1)
     elsewhere = (np.diff(aboutness.indptr).astype(np.float32) - df) / (len(members) - sizes + _PRIOR_DOCUMENTS)
-    scores = inside * np.log1p(inside / (outside + _MIN_ABOUTNESS)) * (1 - _UBIQUITY * elsewhere) ** 2
+    scores = agreed * np.log1p(agreed / (outside + _MIN_ABOUTNESS)) * (1 - _UBIQUITY * elsewhere) ** 2
     scores[:, finder.is_broad] *= _BROAD_WEIGHT
-    return Salience(inside, scores)
+    return Salience(agreed, scores)
 
 
 def score_phrases(finder: PhraseFinder, phrases: Phrases, members: np.ndarray, salience: Salience) -> Scored:
@@ -76,7 +79,7 @@ def score_phrases(finder: PhraseFinder, phrases: Phrases, members: np.ndarray, s
     Several words count as a phrase only if two members have them, or the group has one member.
     """
     sizes = members.sum(axis=0)
-    means, df = _group_means(phrases.aboutness, members, finder.context.weights)
+    _, means, df = _group_means(phrases.aboutness, members, finder.context.conversations)
     groups, chosen = np.nonzero(df >= np.where(phrases.lengths == 1, 1, np.clip(sizes, 1, 2)[:, None]))
     spans = phrases.spans(chosen)
     terms = finder.words.terms[spans]
@@ -98,12 +101,26 @@ def score_phrases(finder: PhraseFinder, phrases: Phrases, members: np.ndarray, s
 
 
 def _group_means(
-    aboutness: sparse.csr_array, members: np.ndarray, weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """(groups, phrases): the members' weighted mean aboutness, and how many of them have the phrase."""
-    present = sparse.csr_array((np.ones_like(aboutness.data), aboutness.indices, aboutness.indptr), aboutness.shape)
-    shares = members * weights[:, None] / np.maximum(_masses(members, weights), 1e-9)
-    return (aboutness @ shares).T, (present @ members).T
+    aboutness: sparse.csr_array, members: np.ndarray, conversations: Conversations
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(groups, phrases): the members' weighted mean aboutness, their agreed one, and how many have the phrase.
+
+    The agreed aboutness is the root of the mean product over pairs of conversations, where one paired with itself
+    counts for little. It is the mean if all are alike, and less for the pet word of one.
+    """
+    shares = members * conversations.weights[:, None] / np.maximum(_masses(members, conversations.weights), 1e-9)
+    means, df = aboutness @ shares, _with_values(aboutness, np.ones_like(aboutness.data)) @ members
+    if len(conversations.sizes) < len(members):
+        aboutness = sums_by_label(aboutness.T, conversations.numbers).T.tocsr()
+        aboutness.data /= conversations.sizes[aboutness.indices]
+        shares = sums_by_label(shares, conversations.numbers)
+    own = (1 - _SELF_AGREEMENT) * shares**2
+    products = means**2 - _with_values(aboutness, aboutness.data**2) @ own
+    return means.T, np.sqrt(np.maximum(products, 0) / (1 - np.array([column.sum() for column in own.T]))).T, df.T
+
+
+def _with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def _masses(members: np.ndarray, weights: np.ndarray) -> np.ndarray:

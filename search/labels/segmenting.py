@@ -35,7 +35,7 @@ def whole_sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]
     for stop, following in (*gaps, (end, end)):
         sentence = text[start:stop].strip()
         is_whole = len(sentence) <= MAX_CHARACTERS and _WHOLE.fullmatch(sentence) and not sentence[0].islower()
-        if is_whole and not _NOT_PROSE.search(sentence) and _is_balanced(sentence):
+        if is_whole and not _NOT_PROSE.search(sentence) and is_balanced(sentence):
             first = text.index(sentence, start)
             yield first, first + len(sentence)
         start = following
@@ -50,7 +50,7 @@ def _wraps(text: str, newline: int) -> bool:
     return following[:1].islower()
 
 
-def _is_balanced(sentence: str) -> bool:
+def is_balanced(sentence: str) -> bool:
     """Whether it closes as many brackets and quotation marks as it opens."""
     paired = all(sentence.count(opening) == sentence.count(closing) for opening, closing in ("()", "“”", "«»"))
     return paired and sentence.count('"') % 2 == 0

@@ -48,7 +48,7 @@ def telling_sentence(finder: PhraseFinder, memberships: np.ndarray, label: str, 
     weights = dict(zip(finder.terms[keys].tolist(), worth.tolist(), strict=True))
 
     typicality = memberships * (worth @ np.sqrt(finder.single_words.aboutness[keys]))
-    typicality *= np.where(finder.context.is_reply, _REPLY_WEIGHT, 1)
+    typicality *= np.where(finder.context.conversations.is_reply, _REPLY_WEIGHT, 1)
     rows = np.argsort(-typicality, kind="stable")[: min(_DOCUMENTS_READ, np.count_nonzero(typicality))]
     found = [
         (*_best_in(document, finder, row, weights), row)
@@ -81,7 +81,7 @@ def _best_in(document: Document, finder: PhraseFinder, row: int, weights: dict[i
             worth = sum(found) * (1 if len(found) > 1 else _ONE_TERM_WEIGHT) * _clarity(sentence, finder, own)
             score = worth / (len(own) + _LENGTH_PRIOR) ** 0.5 / (1 + positions[first] / _HALF_WEIGHT_AT)
             best = max(best, (score, sentence))
-    return best[0] * (_REPLY_WEIGHT if finder.context.is_reply[row] else 1), best[1]
+    return best[0] * (_REPLY_WEIGHT if finder.context.conversations.is_reply[row] else 1), best[1]
 
 
 def _clarity(sentence: str, finder: PhraseFinder, places: np.ndarray) -> float:

@@ -23,6 +23,9 @@ _ADVERB_OR_PARTICIPLE = re.compile(
 _HIRAGANA = re.compile(r"[\u3040-\u309f]")
 _CRYPTIC = re.compile(r"[_./]|^[a-z]{2}$")
 _VARIABLE_OR_PATH = re.compile(r"\b[a-z]\d\b|^[a-z]+/[a-z]+$")
+_SYMBOL = re.compile(r"^[a-zA-Z]{2}$|^[A-BD-QS-WYZ] [a-z]|\b[a-z]+\d{2,}\b")
+_SHORT_WORD = re.compile(r"[a-z]{3}")
+_FILE_OR_CITATION = re.compile(r"\w\.(?:html?|txt|rst|pdf|png|jpg|php)\b|\w#\w|\bet al\b")
 _JOINERS = dict.fromkeys((0x200C, 0x200D))  # invisible, yet part of Persian and Indic words
 
 
@@ -41,6 +44,11 @@ def no_addresses(spelling: Spelling) -> float:
 def no_markup(spelling: Spelling) -> float:
     """Against tags, directives, entities and expressions."""
     return not (_MARKUP.search(spelling.surroundings) or _SIGNS.search(spelling.text))
+
+
+def no_references(spelling: Spelling) -> float:
+    """Against the names of pages and pictures, and against citations."""
+    return not _FILE_OR_CITATION.search(spelling.surroundings)
 
 
 def not_garbled(spelling: Spelling) -> float:
@@ -66,11 +74,17 @@ def plain_words(spelling: Spelling) -> float:
     return 0.05 if _VARIABLE_OR_PATH.search(spelling.text) else 0.6 if _CRYPTIC.search(spelling.text) else 1
 
 
+def no_symbols(spelling: Spelling) -> float:
+    """Against what is mostly a symbol of a formula or a program, if it is in no title: "KY", "K arms", "r70391"."""
+    return 0.1 if _SYMBOL.search(spelling.text) else 0.5 if _SHORT_WORD.fullmatch(spelling.text) else 1
+
+
 _WORD_FILTERS = (readable_length, noun_endings, plain_words)
-_FILTERS = (*_WORD_FILTERS, no_addresses, no_markup, not_garbled, no_asides)
+_FILTERS = (*_WORD_FILTERS, no_addresses, no_markup, no_references, not_garbled, no_asides)
 
 
-def text_factor(spelling: Spelling) -> float:
+def text_factor(spelling: Spelling, is_titled: bool) -> float:
     """The product of all the filters. Most candidates are a bare word, which half of them need not see."""
     is_bare = spelling.surroundings.isalpha() and spelling.surroundings.isascii()
-    return prod([judge(spelling) for judge in (_WORD_FILTERS if is_bare else _FILTERS)])
+    factor = prod([judge(spelling) for judge in (_WORD_FILTERS if is_bare else _FILTERS)])
+    return factor if is_titled else factor * no_symbols(spelling)

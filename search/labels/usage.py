@@ -31,7 +31,7 @@ class Usage:
         self.attached_right = (self.after & ATTACHED > 0) & ~self.precedes(POSSESSIVE)
 
         self.doc_ids = doc_ids = self.words.doc_ids[self.starts]
-        self.in_reply = self.context.is_reply[doc_ids]
+        self.in_reply = self.context.conversations.is_reply[doc_ids]
         self.sizes = members.sum(axis=0)[scored.groups]
         """For each candidate, the size of its group."""
         cells = np.cumsum(np.diff(self.candidates * self.words.count + doc_ids, prepend=-1) != 0)

@@ -58,13 +58,14 @@ def thread_keys(entries: Sequence[Entry]) -> list[str]:
     threads = DisjointSets()  # of entries' positions and message ids
     position = {entry.id: at for at, entry in enumerate(entries)}
     latest: dict[str, int] = {}  # by subject
-    for at in sorted(range(len(entries)), key=lambda at: (chronological(entries[at]), _subject(entries[at])[1])):
+    subjects = [split_subject(entry.title) for entry in entries]
+    for at in sorted(range(len(entries)), key=lambda at: (chronological(entries[at]), subjects[at][1])):
         entry = entries[at]
         links: list[object] = [*_message_ids(entry)]
         if entry.parent in position:
             links.append(position[entry.parent])
         if entry.type == _MESSAGE:
-            subject, is_reply = _subject(entry)
+            subject, is_reply = subjects[at]
             if is_reply and subject in latest and not entry.fields.get("references"):
                 links.append(latest[subject])
             if subject:
@@ -98,13 +99,13 @@ def _thread_among(entries: Sequence[Entry], entry: Entry) -> list[ThreadItem]:
 
 
 def _reading_order(entry: Entry) -> tuple[object, ...]:
-    return chronological(entry), len(entry.fields.get("references", ())), _subject(entry)[1], entry.id
+    return chronological(entry), len(entry.fields.get("references", ())), split_subject(entry.title)[1], entry.id
 
 
 def _neighbours(entries: Sequence[Entry]) -> Or:
     """The documents that may be in one conversation with these: by a message id, by holding, or by subject."""
     ids = tuple(dict.fromkeys(each for entry in entries for each in _message_ids(entry)))
-    subjects = {tuple(folded_words(_subject(entry)[0])) for entry in entries if entry.type == _MESSAGE}
+    subjects = {tuple(folded_words(split_subject(entry.title)[0])) for entry in entries if entry.type == _MESSAGE}
     return Or(
         (
             OneOf("message_id", ids),
@@ -120,8 +121,13 @@ def _message_ids(entry: Entry) -> tuple[str, ...]:
     return *entry.fields.get("message_id", ()), *entry.fields.get("references", ())
 
 
-def _subject(entry: Entry) -> tuple[str, bool]:
+def split_subject(title: str) -> tuple[str, bool]:
     """The subject without "Re:" and list tags, and whether it had a "Re:" or the like."""
-    prefixes = _PREFIXES.match(entry.title)
+    prefixes = _PREFIXES.match(title)
     assert prefixes is not None
-    return " ".join(entry.title[prefixes.end() :].casefold().split()), bool(prefixes[1])
+    return " ".join(title[prefixes.end() :].casefold().split()), bool(prefixes[1])
+
+
+def bare_subject(title: str) -> str:
+    """The subject as it was written, without "Re:" and list tags."""
+    return _PREFIXES.sub("", title, count=1)

@@ -13,6 +13,8 @@ from clustering.vectors import Rows
 from search.groups import Name, Sentence
 
 SAMPLE = 2_000  # the most documents that are compared each with each
+# A node of n rows counts as a power of n. A long conversation is a fair group among a few results, but not among many.
+_NODE_POWER_BY_ROWS = (500, SAMPLE), (0.85, 0.5)
 
 
 class Describer(Protocol):
@@ -44,15 +46,26 @@ class Space(ABC):
     duplicates: DuplicateMap
     describer: Describer
     vectors: Rows
-    """Of the first rows, which include the sample."""
+    """Of the first nodes, which include the sample's."""
     blank: np.ndarray
     """Whether a row has nothing to be compared by."""
     notes: tuple[str, ...] = ()
 
+    @cached_property
+    def nodes(self) -> np.ndarray:
+        """Each sampled row's node, numbered from 0. A node's rows, such as a conversation's, are related as one."""
+        return np.arange(self.duplicates.sampled)
+
+    @cached_property
+    def node_weights(self) -> np.ndarray:
+        """How many rows each node counts as."""
+        return np.round(np.bincount(self.nodes) ** np.interp(len(self.nodes), *_NODE_POWER_BY_ROWS)).astype(np.intp)
+
     @property
     def sample(self) -> Rows:
-        sampled = self.duplicates.sampled
-        return self.vectors if sampled == self.vectors.shape[0] else self.vectors[:sampled]
+        """The vectors of the sample's nodes."""
+        count = len(self.node_weights)
+        return self.vectors if count == self.vectors.shape[0] else self.vectors[:count]
 
     @cached_property
     def neighbourhoods(self) -> Neighbourhoods:
@@ -60,10 +73,10 @@ class Space(ABC):
 
     @abstractmethod
     def _neighbourhoods(self) -> Neighbourhoods:
-        """The random walks among the sampled rows."""
+        """The random walks among the sample's nodes."""
 
     def likeness(self, profiles: np.ndarray) -> np.ndarray:
-        """The sample as rows whose inner products a good partition agrees with, given where its walks end."""
+        """The sample's nodes as rows whose inner products a good partition agrees with, given where its walks end."""
         return profiles
 
     @abstractmethod
@@ -72,4 +85,4 @@ class Space(ABC):
 
     @abstractmethod
     def grade(self, crisp: np.ndarray) -> np.ndarray:
-        """Graded memberships for every row, from the sample's crisp ones."""
+        """Graded memberships for every row, from the crisp ones of the sample's nodes."""

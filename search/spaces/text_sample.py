@@ -10,11 +10,13 @@ from repository.analysis.languages import stems
 from repository.analysis.stop_words import LISTED
 from repository.analysis.tokens import folded_words
 from search.features.background import background_of
+from search.features.conversations import conversations_of
 from search.features.foreign_words import mark_foreign_stop_words
-from search.features.recurring import Shingles, threads_of
+from search.features.recurring import Shingles
 from search.features.token_stream import NO_TERMS, TokenStream, joined_runs
 from search.features.vocabulary import LeftOut
 from search.groups import Name, Sentence
+from search.labels.context import context_of
 from search.labels.names import Namer
 from search.options import Options
 from search.query.clauses import wanted_phrases
@@ -29,13 +31,14 @@ class TextSample:
     def __init__(self, reader: ResultReader, indices: np.ndarray, words: Sequence[bytes], options: Options) -> None:
         self._reader, self._indices = reader, indices
         self._entries = reader.results.entries_at(indices.tolist())
+        self.conversations = conversations_of(self._entries)
         asked = _terms_of([phrase.words for phrase in wanted_phrases(reader.results.parsed)])
         self.left_out = LeftOut(asked, _terms_of([folded_words(text) for text in options.ignore]))
         self.background = background_of(reader.collection)
         self.words = TokenStream(words, asked)
         mark_foreign_stop_words(self.words)
         shingles = Shingles(self.words)
-        self._boilerplate = np.union1d(shingles.recurring(threads_of(self._entries)), self.background.boilerplate)
+        self._boilerplate = np.union1d(shingles.recurring(self.conversations.families), self.background.boilerplate)
         shingles.flag(self._boilerplate)
 
     def stream(self, documents: Sequence[bytes]) -> TokenStream:
@@ -57,7 +60,8 @@ class TextSample:
 
     @cached_property
     def _namer(self) -> Namer:
-        return Namer(self.words, self.left_out, lambda rows: self._reader.documents(self._indices[rows]), self._entries)
+        context = context_of(self._entries, self.conversations, self.left_out)
+        return Namer(self.words, context, lambda rows: self._reader.documents(self._indices[rows]))
 
 
 def _terms_of(phrases: Sequence[Sequence[str]]) -> np.ndarray:

@@ -5,10 +5,11 @@ from scipy import sparse
 
 from clustering.grading import graded, settled_centroids, shared_centroids
 from clustering.relations import Neighbourhoods, neighbourhoods
-from clustering.vectors import inner_products, principal_axes, unit, unit_sparse
+from clustering.vectors import inner_products, principal_axes, sums_by_label, unit, unit_sparse
 from repository.collection import has_vectors
 from repository.progress import Progress
 from search.features import similarities
+from search.features.conversations import Conversations, conversations_of
 from search.features.duplicates import Deduplicator
 from search.features.token_stream import NOT_CONTENT
 from search.options import Method, Options, Similarity
@@ -18,15 +19,17 @@ from search.spaces.space import SAMPLE, DuplicateMap, Space
 from search.spaces.text_sample import TextSample
 from search.spaces.text_vectors import read_vectors
 
-_TOPIC_SHARE, _TOPIC_CENTRING = 0.2, 0.8
+_TOPIC_SHARE, _TOPIC_CENTRING = 0.25, 0.8
 _FEW = 12  # so few documents may be grouped though they share no word
 _AXES, _MAX_AXES = 16, 64
 _OWN_SHARE = 0.25  # of a point's place; the rest is its neighbours'
 _PASSAGES = 4
-_NEIGHBOURS_BY_DOCUMENTS = (10, 40, 100, 400, 1000, SAMPLE), (8, 10, 12, 16, 16, 36)  # points of a line
-# Long texts, and topics, make each link surer. Only a share of the neighbours is then needed, which gives finer α-cuts.
-_SHARE_BY_WORDS = (300, 1500), (1, 0.6)
-_SHARE_WITH_TOPICS = 0.8
+_MIN_CONVERSATIONS = 3  # fewer are grouped message by message
+_NEIGHBOURS_BY_NODES = (10, 40, 100, 400, 1000, SAMPLE), (8, 10, 12, 16, 16, 30)  # points of a line
+_MIN_NEIGHBOUR_SHARE = 0.6  # the longer the conversations, the fewer there are on each subject
+# Long texts, and topics, make cosines surer. Walks then favour the strong links, and long texts need fewer.
+_SHARE_BY_WORDS = (300, 1000), (1, 0.6)
+_SURE_POWER, _MORE_WHEN_SURE = 2.25, 1.2
 
 
 class TextSpace(Space):
@@ -38,11 +41,15 @@ class TextSpace(Space):
         self._read = read_vectors(self.describer, rows, options, progress)
         words = self.describer.words
         self.duplicates = DuplicateMap(rows.row_of, np.array(rows.indices), words.count)
-        self.vectors, self._streamed, self._is_lexical = self._under_similarity(reader, options, progress)
+        self._rows, self._streamed, self._is_lexical = self._under_similarity(reader, options, progress)
+        conversations = conversations_of(rows.entries) if len(rows.held) > SAMPLE else self.describer.conversations
+        self._node_of = _nodes(conversations, self._rows.shape[0])
+        self.nodes = self._node_of[: words.count]
+        self.vectors = similarities.pooled(self._rows, self._node_of, len(self._read.vocabulary.terms))
         self._method = options.method
         self._has_topics = bool(self._read.topics.size) or options.similarity == Similarity.EMBEDDING
         self._points: dict[int, np.ndarray] = {}
-        self.blank = np.concatenate([np.diff(block.indptr) == 0 for block in (self.vectors, *self._streamed)])
+        self.blank = np.concatenate([np.diff(block.indptr) == 0 for block in (self._rows, *self._streamed)])
         if words.count < _FEW:
             telling = words.doc_ids[words.flags & NOT_CONTENT == 0]
             self.blank[: words.count] = np.bincount(telling, minlength=words.count) == 0
@@ -72,11 +79,15 @@ class TextSpace(Space):
         return vectors, read.streamed, True
 
     def _neighbourhoods(self) -> Neighbourhoods:
-        count = np.interp(self.duplicates.sampled, *_NEIGHBOURS_BY_DOCUMENTS)
+        weights = self.node_weights
+        count = np.interp(len(weights), *_NEIGHBOURS_BY_NODES)
+        count *= max(_MIN_NEIGHBOUR_SHARE, (len(weights) / len(self.nodes)) ** 0.5)
+        length = np.median(np.diff(self.describer.words.bounds))
         if self._method == Method.ALPHA:
-            share = np.interp(np.median(np.diff(self.describer.words.bounds)), *_SHARE_BY_WORDS)
-            count *= min(share, _SHARE_WITH_TOPICS) if self._has_topics else share
-        return neighbourhoods(inner_products(self.sample), round(count))
+            count *= np.interp(length, *_SHARE_BY_WORDS)
+        power = _SURE_POWER if self._has_topics else np.interp(length, _SHARE_BY_WORDS[0], (1, _SURE_POWER))
+        count *= np.interp(power, (1, _SURE_POWER), (1, _MORE_WHEN_SURE))
+        return neighbourhoods(inner_products(self.sample), round(count), float(power), inertia=weights)
 
     def points(self, groups: int) -> np.ndarray:
         width = max(_AXES, min(groups, _MAX_AXES))
@@ -87,20 +98,30 @@ class TextSpace(Space):
     def _reduced(self, width: int) -> np.ndarray:
         """LSA, with each sampled row drawn toward its neighbours: a short text alone says little of its topic."""
         sampled = self.duplicates.sampled
-        rows = self._read.unpruned if self._is_lexical and sampled == len(self.blank) else self.vectors
+        rows = self._read.unpruned if self._is_lexical and sampled == len(self.blank) else self._rows
         axes = principal_axes(unit_sparse(rows[:sampled] if sampled < rows.shape[0] else rows), width)
         points = np.vstack([unit(block @ axes[: block.shape[1]]) for block in (rows, *self._streamed)])
         own = points[:sampled]
-        own[:] = _OWN_SHARE * own + (1 - _OWN_SHARE) * (self.neighbourhoods.step @ own)
+        around = self.neighbourhoods.step @ unit(sums_by_label(own, self.nodes))
+        own[:] = _OWN_SHARE * own + (1 - _OWN_SHARE) * around[self.nodes]
         points -= own.mean(axis=0)
         return points @ np.linalg.eigh(own.T @ own)[1][:, ::-1]
 
     def grade(self, crisp: np.ndarray) -> np.ndarray:
-        if len(crisp) < len(self.blank):
+        if len(self.nodes) < len(self.blank):
             centroids = settled_centroids(self.vectors[:MAX_HELD], crisp)
-            blocks = self.vectors, *self._streamed
-            return np.vstack([graded(block, centroids[:, : block.shape[1]]) for block in blocks if block.shape[0]])
+            streamed = [graded(block, centroids[:, : block.shape[1]]) for block in self._streamed if block.shape[0]]
+            return np.vstack([graded(self.vectors, centroids)[self._node_of], *streamed])
+        crisp = crisp[self.nodes]
         if not self._is_lexical:
-            return graded(self.vectors, shared_centroids(self.vectors, crisp))
+            return graded(self._rows, shared_centroids(self._rows, crisp))
         passages = self._read.vocabulary.passages(self.describer.words, _PASSAGES)
         return graded(passages, shared_centroids(self._read.held, crisp), _PASSAGES)
+
+
+def _nodes(conversations: Conversations, rows: int) -> np.ndarray:
+    """Each row's node: its conversation or, for a row past those whose conversations are known, one of its own."""
+    count = len(conversations.sizes)
+    if count < _MIN_CONVERSATIONS:
+        return np.arange(rows)
+    return np.append(conversations.numbers, count + np.arange(rows - len(conversations.numbers)))

@@ -98,3 +98,12 @@ def test_the_neighbour_relation_is_a_compatibility_relation(size):
     assert (relation.diagonal() == 1).all()
     assert 0 <= relation.min() <= relation.max() <= 1
     assert not relation[0, 1:].any()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_expanded_closure_relates_items_as_their_points_are(seed):
+    chance = np.random.default_rng(seed)
+    closure = close(minkowski_relation(chance.random((12, 2))))
+    point_of = chance.permutation(np.append(np.arange(12), chance.integers(12, size=20)))
+    for alpha in closure.levels:
+        assert (closure.expanded(point_of).cut(alpha) == closure.cut(alpha)[point_of]).all()

@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 
 from repository.documents import Document, Zone
+from search.features.conversations import conversations_of
 from search.features.token_stream import TokenStream
 from search.features.vocabulary import LeftOut
+from search.labels.context import context_of
 from search.labels.names import Namer
 from search.query.result_set import results_of_documents
 
@@ -22,7 +24,8 @@ def namer_of(*groups):
     given = [Document("", "", each) if isinstance(each, str) else each for group in groups for each in group]
     results = results_of_documents(given)
     words = TokenStream([entry.words for entry in results.entries])
-    namer = Namer(words, LeftOut(NOTHING, NOTHING), lambda rows: [given[row] for row in rows], results.entries)
+    context = context_of(results.entries, conversations_of(results.entries), LeftOut(NOTHING, NOTHING))
+    namer = Namer(words, context, lambda rows: [given[row] for row in rows])
     return namer, np.repeat(np.eye(len(groups), dtype=np.float32), [len(group) for group in groups], axis=0)
 
 
@@ -78,6 +81,25 @@ def test_a_short_subject_line_names_its_thread_whole():
     assert names(group, OTHERS)[0].label == "Ladders for painters"
 
 
+@pytest.mark.parametrize(
+    ("title", "label"),
+    [
+        ("[pots] Re: glaze() cracks at 1200 degrees?", "glaze() cracks at 1200 degrees"),
+        ("Re: A question that I have long had: the glaze cracks (was: Lids)", "the glaze cracks"),
+        ("Re: Whether it is so that the glaze cracks on all of them", "glaze cracks, kiln"),
+    ],
+)
+def test_a_conversation_is_named_by_the_clause_of_its_subject_that_fits(title, label):
+    replies = [Document("", title, "The glaze cracks, and the glaze cracks in the kiln.")] * 5
+    assert names(replies, OTHERS)[0].label == label
+
+
+def test_one_members_pet_word_yields_to_what_several_share():
+    pet = Document("", "Zanzibar", "It is in Zanzibar, and only in Zanzibar, as is Zanzibar. It is a teapot.")
+    name = names([pet, "It is a teapot.", "It is a teapot with a lid.", "It is a lid.", "It is a spout."], OTHERS)[0]
+    assert name.label.startswith("teapot, lid")
+
+
 def test_a_subject_line_that_the_replies_have_left_does_not_name_them():
     replies = [Document("", "Re: Friday puzzle", "It is the glaze, and only the glaze, that cracks.")] * 6
     assert names(replies, OTHERS)[0].label.startswith("glaze")
@@ -88,6 +110,7 @@ def test_a_subject_line_that_the_replies_have_left_does_not_name_them():
     [
         ("The thing is a problem for the people, I wrote.", "thing|problem|people|wrote"),
         ("It is at https://example.org/wiki/kettles or ann@kettles.net.", "example|wiki|kettles|ann"),
+        ("It is as in Teak et al. and in the lids.html.", "et al|html"),
         ("It is in 1999, or in 42.", r"\d"),
         ("It is in the :func:`boil` and the \\emph{spout}.", "func|emph"),
         ("It is in Los Angeles with the pg_dump.", r"(^|, )(Angeles|dump)|(Los|pg)(,|$)"),
@@ -107,6 +130,7 @@ def test_junk_is_no_name_and_no_key_term(text, unwanted):
     [
         ("Teapots (slightly off course)", "It is the teapot."),
         ("", "The teapot is in r1 r2."),
+        ("", "It is in KY, as is the teapot, and KY is in KY."),
         ("notes-final", "A teapot."),
     ],
 )

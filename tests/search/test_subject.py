@@ -15,7 +15,8 @@ from repository.documents import Document, Zone, entry_of
 from repository.progress import SILENT
 from search.exploration import explore
 from search.features import background
-from search.features.recurring import Shingles, threads_of
+from search.features.conversations import conversations_of
+from search.features.recurring import Shingles
 from search.features.token_stream import TokenStream, index_in
 from search.options import Options
 from search.query.lookup import look_up
@@ -37,7 +38,7 @@ def boilerplate_in(given):
     """How many words of each document are flagged."""
     known, packed = analysed_words(given)
     shingles = Shingles(words := TokenStream(packed))
-    shingles.flag(shingles.recurring(threads_of([entry_of("", each) for each in known])))
+    shingles.flag(shingles.recurring(conversations_of([entry_of("", each) for each in known]).families))
     return np.bincount(words.doc_ids, words.flags & BOILERPLATE > 0, len(given)).tolist()
 
 
