@@ -7,8 +7,8 @@ import numpy as np
 
 from clustering.closure import Closure, close, runs
 from clustering.cores import Cores, alpha_steps, find_cores
+from clustering.norms import unit
 from clustering.validity import hubert_gamma
-from clustering.vectors import unit
 
 MIN_POINTS_FOR_OUTLIERS = 6  # fewer points are all cores of their own
 _MIN_POINTS_FOR_TRIPLES = 12  # fewer have cores of two

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from clustering.vectors import indicator, shares, unit
+from clustering.norms import unit
+from clustering.vectors import indicator, shares
 
 _WITNESSES = 3  # members that must have a term for it to be in their centroid
 _SETTLING_STEPS = 3

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from clustering.norms import unit
 from clustering.sammon import angles_for, sammon
-from clustering.vectors import shares, squared_distances, unit
+from clustering.vectors import shares, squared_distances
 
 _COVERED = 0.55  # the share of the sphere that the groups' caps take up
 

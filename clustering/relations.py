@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from clustering.vectors import Rows, squared_distances, unit
+from clustering.norms import unit
+from clustering.vectors import Rows, squared_distances
 
 _WALK_WIDTH = 128  # walks over many more points than this are projected to so many dimensions
 _LARGEST_SPARSE_Q = 8  # past it, the sparse sum cancels away its own precision

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from clustering.vectors import principal_axes, unit
+from clustering.norms import unit
+from clustering.vectors import principal_axes
 
 
 def angles_for(distances: np.ndarray) -> np.ndarray:

@@ -13,12 +13,6 @@ _POWER_STEPS = 3
 _BLOCK = 4096  # points a step
 
 
-def unit(rows: np.ndarray) -> np.ndarray:
-    """The rows scaled to length 1. Rows of zeros stay."""
-    lengths = np.sqrt(np.einsum("...i,...i->...", rows, rows))[..., None]
-    return rows / np.maximum(lengths, np.float32(1e-20))
-
-
 def unit_sparse(rows: sparse.csr_array) -> sparse.csr_array:
     lengths = np.sqrt(np.add.reduceat(np.append(rows.data, np.float32(0)) ** 2, rows.indptr[:-1]))
     values = rows.data / np.repeat(np.maximum(lengths, 1e-20), np.diff(rows.indptr))

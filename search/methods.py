@@ -9,11 +9,12 @@ from clustering import som
 from clustering.alpha_cut import MIN_POINTS_FOR_OUTLIERS, Hierarchy, alpha_for, build_hierarchy, choose_alpha
 from clustering.cmeans import fuzzy_cmeans
 from clustering.memberships import summed
+from clustering.norms import unit
 from clustering.placement import place
 from clustering.relations import minkowski_relation, nearest
 from clustering.sammon import angles_for, sammon
 from clustering.validity import hubert_gamma
-from clustering.vectors import indicator, shares, squared_distances, unit
+from clustering.vectors import indicator, shares, squared_distances
 from search.options import Fuzziness, Method, Options, Relation
 from search.spaces.space import Space
 

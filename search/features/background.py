@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
+from clustering.norms import unit
 from clustering.relations import nearest
-from clustering.vectors import principal_axes, unit, unit_sparse
+from clustering.vectors import principal_axes, unit_sparse
 from repository.analysis.analyser import WORD
 from repository.collection import Collection
 from repository.documents import Entry

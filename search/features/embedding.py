@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from clustering.vectors import unit
+from clustering.norms import unit
 from repository.collection import Collection, has_vectors
 from repository.progress import Progress
 from repository.vectors import Model, UnusableVectors, open_vectors

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from clustering.vectors import sums_by_label, unit, unit_sparse
+from clustering.norms import unit
+from clustering.vectors import sums_by_label, unit_sparse
 from repository.analysis.analyser import analyse, terms
 from repository.progress import Progress
 from search.features.vocabulary import Vocabulary, strongest

@@ -4,8 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from clustering.grading import graded, settled_centroids, shared_centroids
+from clustering.norms import unit
 from clustering.relations import Neighbourhoods, neighbourhoods
-from clustering.vectors import inner_products, principal_axes, sums_by_label, unit, unit_sparse
+from clustering.vectors import inner_products, principal_axes, sums_by_label, unit_sparse
 from repository.collection import has_vectors
 from repository.progress import Progress
 from search.features import similarities

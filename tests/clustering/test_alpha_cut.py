@@ -8,9 +8,9 @@ from sklearn.metrics import adjusted_rand_score
 
 from clustering.alpha_cut import alpha_for, build_hierarchy, choose_alpha, min_core_size
 from clustering.memberships import listed, merged
+from clustering.norms import unit
 from clustering.relations import closeness, neighbourhoods
 from clustering.validity import hubert_gamma
-from clustering.vectors import unit
 
 
 def blobs(sizes, seed=0):

@@ -5,8 +5,9 @@ import pytest
 from skfuzzy import cmeans
 
 from clustering.cmeans import CMeans, fuzzy_cmeans
+from clustering.norms import unit
 from clustering.validity import hubert_gamma
-from clustering.vectors import principal_axes, unit
+from clustering.vectors import principal_axes
 
 
 def blobs(seed, size=120, width=4, count=3, apart=4):

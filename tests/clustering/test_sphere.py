@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+from clustering.norms import unit
 from clustering.placement import place
 from clustering.sammon import angles_for, sammon, stress
-from clustering.vectors import indicator, unit
+from clustering.vectors import indicator
 
 
 @pytest.mark.parametrize("seed", range(5))
