@@ -208,7 +208,7 @@ async def test_the_sphere_narrows_to_the_part_in_view(using):
 
 
 async def test_the_map_keeps_its_size_while_groups_join_and_part_again(using):
-    async with using(alpha=1.0, size=(160, 36)) as user:
+    async with using(groups=(9,), size=(160, 36)) as user:
         size, count = user.panels.sphere.size, len(user.tops)
         await user.press("left_square_bracket", "left_square_bracket")
         assert len(user.tops) < count and user.panels.sphere.size == size
