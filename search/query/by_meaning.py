@@ -1,4 +1,4 @@
-"""Gives a query its meaning where the collection has vectors. Any other search loads nothing more for it."""
+"""The way in to search by meaning. It imports the model's libraries only if the collection has vectors."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -39,7 +39,7 @@ def with_meaning(
 
 
 def real_words(collection: Collection, words: Iterable[str]) -> set[str]:
-    """Those of some words that the collection's model has whole. They are no slips, though no document has them."""
+    """The words that are single tokens of the collection's model, and so need no correction."""
     if has_vectors(collection.folder):
         from repository.vectors import UnusableVectors, open_vectors
         from search.embeddings.encoder import stored_encoder

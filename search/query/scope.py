@@ -62,7 +62,7 @@ class CollectionScope(Scope):
         return next(iter(self._collection.entries(keys, words=False)), None) or find_entry(self._collection, name)
 
     def _person(self, condition: Filter, exact: bool) -> Query:
-        """Whoever is found by one spelling is found under all the others too."""
+        """Widens a filter on people to every spelling of each person that it matches."""
         shown = people_of(self._collection, condition.field)
         if exact:
             person = shown.get(condition.value)

@@ -1,4 +1,4 @@
-"""Finds the slips in a query, and writes it again without them."""
+"""Finds the typing slips in a query, and rewrites it with their corrections."""
 
 import re
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Frees a query's plain stop words from being required."""
+"""Makes a query's plain stop words optional."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ _MIN_LANGUAGE_SHARE = 0.05  # of the collection's documents, for a query to be t
 
 
 def with_optional_stop_words(collection: Collection, clauses: Clauses) -> Clauses:
-    """The same clauses if the stop words are all that they look for."""
+    """Marks the stop words as not required, unless the query has nothing else to look for."""
     has_other_phrases = bool(wanted_phrases(And(clauses.conditions)))
     if len(clauses.terms) + has_other_phrases < 2:
         return clauses

@@ -34,7 +34,7 @@ class ArrayQuery(query.Query):
         """A context without a weighting model asks for no scores."""
         reader = searcher.weighting.reader
         reader.prefetch([phrase for phrase in _phrases(self.parsed) if len(phrase.words) == 1])
-        matched = _matches(self.parsed, reader.live, reader)
+        matched = _matches(self.parsed, reader.ids.live, reader)
         docs, scores = np.flatnonzero(matched), np.zeros(len(matched))
         if context is None or context.weighting is not None:
             for phrase, weight, among in _scoring(self.parsed, 1, matched, reader):
@@ -61,10 +61,10 @@ def _matches(part: Query, among: np.ndarray, reader: PostingsReader) -> np.ndarr
         case Phrase():
             return among & reader.holders(part, among)
         case OneOf("key", keys):
-            return among & reader.marking(reader.docs_numbered(np.fromiter(map(int, keys), np.int64)))
+            return among & reader.ids.marking(reader.ids.of_numbers(np.fromiter(map(int, keys), np.int64)))
         case OneOf() | Filter() | Dates():
             matched = np.zeros_like(among)
-            for data, span in reader.segments:
+            for data, span in reader.ids.segments:
                 if among[span].any():
                     matched[span][_having(data, part)] = True
             return among & matched

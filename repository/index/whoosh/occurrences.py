@@ -61,8 +61,8 @@ def single_words(phrase: Phrase) -> list[Phrase]:
 def _tokens(terms: WordTerms, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each occurrence of some terms, its document × FIELDS + its field, and its place in the segment."""
     data = terms.data
-    docs, counts_here = terms.docs()
-    kept = (counts_here & among.take(docs)).nonzero()[0]
+    docs, in_language = terms.docs()
+    kept = (in_language & among.take(docs)).nonzero()[0]
     if not len(kept):
         return kept, kept
     counts = data.read("counts", terms.terms).astype(np.intp)

@@ -30,7 +30,7 @@ class SegmentData:
         self.language_of = plain["languages"]
         self.stem_hashes, self.sense_words = plain["stem_hashes"], plain["sense_words"]
         self.sense_languages = plain["sense_languages"]
-        """With those two, the table of senses, in the order of their stems' hashes."""
+        """These three have an item for each sense, in the order of the stems' hashes."""
         self.field_names: list[str] = about["fields"]
         self.words = Lexicon(plain["words"], plain["word_starts"])
         self.values = Lexicon(self._long["values"], plain["value_starts"])

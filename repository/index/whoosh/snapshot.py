@@ -9,6 +9,7 @@ from whoosh.reading import MultiReader, SegmentReader
 from whoosh.searching import SearchContext, Searcher
 
 from repository.index.whoosh.codec import ArrayCodec, ArraySegment, schema
+from repository.index.whoosh.doc_ids import DocIds
 from repository.index.whoosh.matching import ArrayCollector, ArrayQuery
 from repository.index.whoosh.postings import PostingsReader
 from repository.index.whoosh.segment_data import SegmentData
@@ -33,13 +34,14 @@ class IndexSnapshot:
             )
             for (name, data), own in zip(segments.items(), live, strict=True)
         ]
-        self._reader = PostingsReader(self.segments, np.concatenate([np.zeros(0, bool), *live]))
+        self._ids = DocIds(self.segments, np.concatenate([np.zeros(0, bool), *live]))
+        self._reader = PostingsReader(self._ids)
         self.searcher = Searcher(MultiReader(readers), ZonedBM25F(self._reader))
 
     def search(self, query: Query) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The matches' numbers in the store, their scores, and the hashes that order equal scores."""
         matches = self._collected(query, self.searcher.context())
-        parts = ((data.numbers[docs], data.order[docs]) for data, docs in self._reader.by_segment(matches.docs))
+        parts = ((data.numbers[docs], data.order[docs]) for data, docs in self._ids.by_segment(matches.docs))
         numbers, order = map(np.concatenate, zip((np.zeros(0, np.int64), np.zeros(0, np.uint64)), *parts, strict=True))
         return numbers, matches.scores, order
 
@@ -48,7 +50,7 @@ class IndexSnapshot:
 
     def facet(self, query: Query, field: str) -> dict[str, int]:
         counts: Counter[str] = Counter()
-        for data, matches in self._reader.by_segment(self._collected(query, self.searcher.boolean_context()).docs):
+        for data, matches in self._ids.by_segment(self._collected(query, self.searcher.boolean_context()).docs):
             ordinals, values = data.values_of(field)
             docs, places = data.value_postings(ordinals)
             own = np.bincount(places[np.isin(docs, matches, kind="table")])
@@ -68,7 +70,7 @@ class IndexSnapshot:
     def words(self, numbers: Sequence[int], limit: int | None = None) -> dict[int, bytes]:
         """`Entry.words` for each of the documents that is indexed and live, by number."""
         found: dict[int, bytes] = {}
-        for data, docs in self._reader.by_segment(self._reader.docs_numbered(np.array(numbers, np.int64))):
+        for data, docs in self._ids.by_segment(self._ids.of_numbers(np.array(numbers, np.int64))):
             found.update(zip(data.numbers[docs].tolist(), data.document_words(docs, limit), strict=True))
             if len(numbers) >= _SCAN:
                 data.release_pages()

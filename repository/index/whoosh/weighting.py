@@ -29,8 +29,8 @@ class ZonedBM25F(scoring.BM25F):
     def __init__(self, reader: PostingsReader) -> None:
         super().__init__(B=B, K1=K1)
         self.reader = reader
-        self._count = np.count_nonzero(reader.live)
-        self._languages = sorted({language for data, _ in reader.segments for language in data.languages})
+        self._count = np.count_nonzero(reader.ids.live)
+        self._languages = sorted({language for data, _ in reader.ids.segments for language in data.languages})
         self._frequencies: dict[Phrase, int] = {}
 
     def scores(self, phrase: Phrase, matched: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -48,7 +48,7 @@ class ZonedBM25F(scoring.BM25F):
         return docs, idf.take(language_of) * frequencies * (K1 + 1) / (frequencies + K1)
 
     def _idf(self, word: Phrase, language: str) -> float:
-        """A word in every page's menu is no commoner for that. For a stop word, that is not worth finding out."""
+        """Hits in boilerplate are left out of the document frequency, but for stop words, where that is slow."""
         is_stop, is_english_stop = (not word.prefix and word.words[0] in stop_words(each) for each in (language, "en"))
         df = self._document_frequency(replace(word, as_typed=False, in_content=not (is_stop or is_english_stop)))
         return (STOP_WORD_WEIGHT if is_stop else 1) * math.log1p((self._count - df + 0.5) / (df + 0.5))
@@ -61,20 +61,20 @@ class ZonedBM25F(scoring.BM25F):
     @cached_property
     def _lengths(self) -> np.ndarray:
         """Documents × FIELDS."""
-        return np.concatenate([data.lengths for data, _ in self.reader.segments])
+        return np.concatenate([data.lengths for data, _ in self.reader.ids.segments])
 
     @cached_property
     def _mean_lengths(self) -> np.ndarray:
         """Of the field by which each is measured."""
         totals = np.array(
-            [self._lengths[:, field].sum(dtype=np.int64, where=self.reader.live) for field in _MEASURED_BY]
+            [self._lengths[:, field].sum(dtype=np.int64, where=self.reader.ids.live) for field in _MEASURED_BY]
         )
         return np.maximum(totals, 1) / self._count
 
     @cached_property
     def _language_of(self) -> np.ndarray:
         """Each document's index in `_languages`."""
-        segments = (data for data, _ in self.reader.segments)
+        segments = (data for data, _ in self.reader.ids.segments)
         return np.concatenate(
             [narrowest(np.searchsorted(self._languages, data.languages)).take(data.language_of) for data in segments]
         )

@@ -69,7 +69,7 @@ def word_senses(data: SegmentData, words: Sequence[Phrase]) -> tuple[np.ndarray,
 
 
 def _inflections(data: SegmentData, words: Sequence[Phrase]) -> tuple[np.ndarray, np.ndarray]:
-    """The same for the words that are no prefixes: the senses that have a word's stem in their language."""
+    """`word_senses` without the prefixes: the senses that have a word's stem in their language."""
     hashes = _stem_hashes(tuple(word.words[0] for word in words), tuple(data.languages))
     starts, stops = data.stem_hashes.searchsorted(hashes), data.stem_hashes.searchsorted(hashes, "right")
     senses = ranges(starts, stops)

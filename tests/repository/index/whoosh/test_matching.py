@@ -9,7 +9,7 @@ import pytest
 from repository.analysis import analyser
 from repository.catalog import open_collection, writing
 from repository.documents import Document
-from repository.index.whoosh import arrays, segments
+from repository.index.whoosh import arrays, postings, segments
 from repository.progress import SILENT
 from repository.queries import EVERYTHING, And, Filter, Or, Phrase
 from tests.repository.filling import found, put
@@ -166,10 +166,11 @@ def test_a_phrase_first_asked_of_few_documents_is_then_found_in_all():
         assert [collection.count(query) for query in (And((Phrase(("held",)), phrase)), phrase)] == [1, 2]
 
 
-def test_more_words_than_are_read_at_once_all_count():
+def test_more_words_than_are_read_at_once_or_kept_all_count(monkeypatch):
+    monkeypatch.setattr(postings, "_MAX_KEPT_BYTES", 1000)
     words = [f"w{number}x" for number in range(300)]
     put(words)
     with closing(open_collection("default")) as collection:
         assert collection.document_frequencies([*words, "fern"]) == [1] * 300 + [0]
-        assert all(collection.match(Or(tuple(Phrase((word,)) for word in words)), None).scores[:300])
+        assert all(collection.match(Or(tuple(Phrase((word,)) for word in words)), None).scores)
         assert collection.count(Or(tuple(Phrase((word,)) for word in words))) == 300
