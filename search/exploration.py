@@ -170,8 +170,19 @@ class Exploration:
 
     def memberships(self, document: int) -> list[tuple[Group, float]]:
         """The top groups that list a document, strongest first."""
-        found = [(group, group.memberships[group.members == document]) for group in self.groups]
-        return sorted(((group, float(own[0])) for group, own in found if len(own)), key=lambda pair: -pair[1])
+        documents, groups, degrees = self._listings
+        own = slice(*documents.searchsorted((document, document + 1)))
+        found = zip(map(self.groups.__getitem__, groups[own].tolist()), degrees[own].tolist(), strict=True)
+        return sorted(found, key=lambda pair: -pair[1])
+
+    @cached_property
+    def _listings(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The document, the index in `groups` and the membership of each listing in a top group, by document."""
+        documents = np.concatenate([np.zeros(0, np.intp), *(group.members for group in self.groups)])
+        degrees = np.concatenate([np.zeros(0, np.float32), *(group.memberships for group in self.groups)])
+        groups = np.repeat(np.arange(len(self.groups)), [len(group.members) for group in self.groups])
+        order = documents.argsort(kind="stable")
+        return documents[order], groups[order], degrees[order]
 
     @cached_property
     def originals(self) -> np.ndarray:

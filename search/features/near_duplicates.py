@@ -1,5 +1,8 @@
 """Finds the documents that have nearly the same text as another, and nothing of their own to say."""
 
+import posixpath
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,24 +25,41 @@ class _Limits(NamedTuple):
     """Of two sketches, for the documents to be compared in full."""
     min_jaccard: float
     """Of their trigrams."""
-    max_new: float
-    """The share of either document that may be in new passages."""
+    max_new: tuple[float, float]
+    """The share of each document that may be in new passages."""
 
 
-_SAME_TYPE = _Limits(0.6, 0.8, 0)
-_ACROSS_TYPES = _Limits(0.25, 0.5, 0.1)  # a page's source has markup all through it, and comments
+_SAME_TYPE = _Limits(0.6, 0.8, (0, 0))
+_ACROSS_TYPES = _Limits(0.25, 0.5, (0.1, 0.1))  # a page's source has markup all through it, and comments
+_PAGE_AND_SOURCE = _Limits(0, 0.4, (0.5, 0.1))  # the page also has what its source includes from other files
+_SOURCE_TYPES = {"markdown", "rst", "text"}
+_SUFFIXES = re.compile(r"(?:\.(?:x?html?|txt|rst|md|markdown|adoc))+$", re.IGNORECASE)
 
 
 def first_near_duplicates(entries: Sequence[Entry], documents: Sequence[bytes]) -> np.ndarray:
     """For each document, given with its words, the first of its near-duplicates: itself, if no earlier one is."""
-    found = np.arange(len(documents))
+    pairs = [(max(pair), min(pair), pair, _PAGE_AND_SOURCE) for pair in _namesakes(entries)]
     for later, earlier, overlap in _candidates(documents):
-        if found[later] < later or _voice(entries[later]) != _voice(entries[earlier]):
-            continue
         limits = _SAME_TYPE if entries[later].type == entries[earlier].type else _ACROSS_TYPES
-        if overlap >= limits.min_overlap and _alike(documents[later], documents[earlier], limits):
+        if overlap >= limits.min_overlap and _voice(entries[later]) == _voice(entries[earlier]):
+            pairs.append((later, earlier, (later, earlier), limits))
+    found = np.arange(len(documents))
+    for later, earlier, (one, other), limits in sorted(pairs):
+        if found[later] == later and _alike(documents[one], documents[other], limits):
             found[later] = found[earlier]
     return found
+
+
+def _namesakes(entries: Sequence[Entry]) -> list[tuple[int, int]]:
+    """The pairs of a page and a plain file that alone have some file name, less its suffixes."""
+    types = {entry.type for entry in entries}
+    if "html" not in types or types.isdisjoint(_SOURCE_TYPES):
+        return []
+    named: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for index, entry in enumerate(entries):
+        if entry.type == "html" or entry.type in _SOURCE_TYPES:
+            named[_SUFFIXES.sub("", posixpath.basename(entry.id))][entry.type != "html"].append(index)
+    return [(pages[0], sources[0]) for pages, sources in named.values() if len(pages) == len(sources) == 1]
 
 
 def _candidates(documents: Sequence[bytes]) -> list[tuple[int, int, float]]:
@@ -76,10 +96,12 @@ def _sketches(documents: Sequence[bytes]) -> np.ndarray:
 def _alike(words: bytes, other_words: bytes, limits: _Limits) -> bool:
     """Whether two documents share most of their own words, and neither has passages that the other lacks."""
     first, second = np.frombuffer(words, WORD), np.frombuffer(other_words, WORD)
-    if any(_share_of_new_passages(*pair) > limits.max_new for pair in ((first, second), (second, first))):
+    pairs = (first, second), (second, first)
+    if any(_share_of_new_passages(*pair) > most for pair, most in zip(pairs, limits.max_new, strict=True)):
         return False
-    own, other = (set(_trigrams_without(each, BOILERPLATE | QUOTED).tolist()) for each in (first, second))
-    return len(own & other) >= limits.min_jaccard * len(own | other)
+    own, other = (np.unique_counts(_trigrams_without(each, BOILERPLATE | QUOTED)).values for each in (first, second))
+    shared = np.count_nonzero(among(own, other))
+    return shared >= limits.min_jaccard * (len(own) + len(other) - shared)
 
 
 def _voice(entry: Entry) -> tuple[tuple[str, ...], ...]:
