@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from repository.documents import Entry
 from search.query.threads import split_subject
@@ -33,6 +34,25 @@ class Conversations:
     def weights(self) -> np.ndarray:
         """How much each document counts: less in a long conversation, which would otherwise outvote many short ones."""
         return self.sizes[self.numbers].astype(np.float32) ** -_DAMPING
+
+    def sums(self, rows: np.ndarray) -> np.ndarray:
+        """Sums a row for each document into a row for each conversation."""
+        return rows if len(self.sizes) == len(self.numbers) else self._indicator.T @ rows
+
+    def means(self, columns: sparse.csr_array) -> sparse.csr_array:
+        """Averages a column for each document into a column for each conversation."""
+        if len(self.sizes) == len(self.numbers):
+            return columns
+        means = columns @ self._indicator
+        means.data /= self.sizes[means.indices]
+        return means
+
+    @cached_property
+    def _indicator(self) -> sparse.csr_array:
+        count = len(self.numbers)
+        return sparse.csr_array(
+            (np.ones(count, np.float32), self.numbers.astype(np.int32), np.arange(count + 1, dtype=np.int32))
+        )
 
 
 def conversations_of(entries: Sequence[Entry]) -> Conversations:

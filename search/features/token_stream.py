@@ -12,6 +12,7 @@ NOT_CONTENT = STOP | NUMBER | BOILERPLATE
 """The flags of words that say nothing about a document's subject."""
 NO_TERMS = np.zeros(0, np.uint32)
 _PASSAGES, _PASSAGE = 8, 300  # of a longer document, so many passages of so many words are read
+_MIN_FOR_TABLE = 1500  # terms to look up
 _MIXER = np.uint32(0x9E3779B1)
 
 _ZONE_WEIGHTS = {TITLE: 2, HEADING: 2, QUOTED: 0.5}
@@ -94,19 +95,27 @@ def _passage_starts(words: np.ndarray, hits: np.ndarray) -> np.ndarray:
 def index_in(terms: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Each term's index in the ascending array `known`, or -1.
 
-    Terms are hashes, so their low bits index a table. That is ten times as fast as bisecting for every word.
+    Terms are hashes, so their low bits index a table. For many, that is ten times as fast as bisecting for each.
     """
-    if not len(known):
-        return np.full(terms.shape, -1, np.int32)
+    if terms.size < _MIN_FOR_TABLE or not len(known):
+        return _bisected(terms, known)
     mask = np.uint32((16 << len(known).bit_length()) - 1)
     table = np.full(int(mask) + 1, -1, np.int32)
     table[known & mask] = np.arange(len(known))
     flat = terms.ravel()
     found = table.take(flat & mask)
-    clashes = np.flatnonzero((found >= 0) & (known.take(found) != flat))
-    bisected = np.searchsorted(known, flat[clashes])
-    found[clashes] = np.where(known.take(bisected, mode="clip") == flat[clashes], bisected, -1)
+    hits = np.flatnonzero(found >= 0)
+    clashes = hits[known.take(found.take(hits)) != flat.take(hits)]
+    found[clashes] = _bisected(flat[clashes], known)
     return found.reshape(terms.shape)
+
+
+def _bisected(terms: np.ndarray, known: np.ndarray) -> np.ndarray:
+    if not len(known):
+        return np.full(terms.shape, -1, np.int32)
+    places = known.searchsorted(terms).astype(np.int32)
+    places[known.take(places, mode="clip") != terms] = -1
+    return places
 
 
 def among(terms: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -1,11 +1,13 @@
 """Finds the words and phrases that could name a group, and how far each document is about each."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from repository.analysis.analyser import ATTACHED, BOILERPLATE, BREAK, NUMBER, STOP, TITLE
+from search.features.conversations import Conversations
 from search.features.token_stream import NOT_CONTENT, TermCounts, TokenStream, among, count_terms, joined
 from search.labels.context import LabelContext
 from search.labels.cue_words import ARTICLES, LINKS
@@ -34,11 +36,21 @@ class Phrases:
     """Where the phrases start in the token stream. Those of phrase i are `counts[i]` from `firsts[i]` on."""
     firsts: np.ndarray
     counts: np.ndarray
+    conversations: Conversations
 
     def __getitem__(self, phrases: np.ndarray) -> "Phrases":
-        return Phrases(
-            self.lengths[phrases], self.aboutness[phrases], self.places, self.firsts[phrases], self.counts[phrases]
-        )
+        firsts, counts = self.firsts[phrases], self.counts[phrases]
+        return Phrases(self.lengths[phrases], self.aboutness[phrases], self.places, firsts, counts, self.conversations)
+
+    @cached_property
+    def presence(self) -> sparse.csr_array:
+        """(phrases, documents): 1 where a document has a phrase."""
+        return self.aboutness.sign()
+
+    @cached_property
+    def squares(self) -> sparse.csr_array:
+        """(phrases, conversations): the square of the mean aboutness in each conversation."""
+        return self.conversations.means(self.aboutness).power(2)
 
     def spans(self, phrases: np.ndarray) -> np.ndarray:
         """(phrases, MAX_WORDS): the places of the words of one occurrence of each. The last repeats to fill the row."""
@@ -121,4 +133,4 @@ class PhraseFinder:
         values[in_title] += _TITLE_GAIN * (1 - values[in_title])
         aboutness = sparse.csr_array((values, counted.doc_ids, counted.bounds), (len(lengths), self.words.count))
         bounds = np.append(counted.cells, len(counted.places))[counted.bounds]
-        return Phrases(lengths, aboutness, counted.places, bounds[:-1], np.diff(bounds))
+        return Phrases(lengths, aboutness, counted.places, bounds[:-1], np.diff(bounds), self.context.conversations)

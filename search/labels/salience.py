@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
-from clustering.vectors import sums_by_label
 from search.features.conversations import Conversations
 from search.features.token_stream import among
 from search.labels.phrases import MAX_WORDS, PhraseFinder, Phrases
@@ -30,7 +28,7 @@ class Salience:
     """Of each of a phrase finder's terms in each of some groups. The arrays are (groups, terms)."""
 
     aboutness: np.ndarray
-    """The mean over the group's members."""
+    """As far as the group's members agree on it."""
     scores: np.ndarray
 
     def keys(self) -> np.ndarray:
@@ -62,10 +60,11 @@ def term_salience(finder: PhraseFinder, members: np.ndarray) -> Salience:
 
     `members` is (documents, groups), 1 or 0.
     """
-    aboutness, weights = finder.single_words.aboutness, finder.context.conversations.weights
+    words, weights = finder.single_words, finder.context.conversations.weights
+    aboutness, df = words.aboutness, (words.presence @ members).T
     sizes = members.sum(axis=0)[:, None]
-    inside, agreed, df = _group_means(aboutness, members, finder.context.conversations)
-    mass = _masses(members, weights)[:, None]
+    inside, agreed = _agreed(words, members, finder.context.conversations)
+    mass = _column_sums(members * weights[:, None])[:, None]
     outside = (np.maximum(aboutness @ weights - inside * mass, 0) + _PRIOR_ABOUTNESS) / (weights.sum() - mass + 1)
     elsewhere = (np.diff(aboutness.indptr).astype(np.float32) - df) / (len(members) - sizes + _PRIOR_DOCUMENTS)
     scores = agreed * np.log1p(agreed / (outside + _MIN_ABOUTNESS)) * (1 - _UBIQUITY * elsewhere) ** 2
@@ -79,7 +78,7 @@ def score_phrases(finder: PhraseFinder, phrases: Phrases, members: np.ndarray, s
     Several words count as a phrase only if two members have them, or the group has one member.
     """
     sizes = members.sum(axis=0)
-    _, means, df = _group_means(phrases.aboutness, members, finder.context.conversations)
+    means, df = _agreed(phrases, members, finder.context.conversations)[1], (phrases.presence @ members).T
     groups, chosen = np.nonzero(df >= np.where(phrases.lengths == 1, 1, np.clip(sizes, 1, 2)[:, None]))
     spans = phrases.spans(chosen)
     terms = finder.words.terms[spans]
@@ -100,29 +99,20 @@ def score_phrases(finder: PhraseFinder, phrases: Phrases, members: np.ndarray, s
     return Scored(groups, chosen, scores)[(is_key[cells] & counts).any(axis=1)]
 
 
-def _group_means(
-    aboutness: sparse.csr_array, members: np.ndarray, conversations: Conversations
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """(groups, phrases): the members' weighted mean aboutness, their agreed one, and how many have the phrase.
+def _agreed(phrases: Phrases, members: np.ndarray, conversations: Conversations) -> tuple[np.ndarray, np.ndarray]:
+    """(groups, phrases): the members' weighted mean aboutness, and their agreed aboutness.
 
-    The agreed aboutness is the root of the mean product over pairs of conversations, where one paired with itself
-    counts for little. It is the mean if all are alike, and less for the pet word of one.
+    That is the root of the mean product over pairs of conversations, where one paired with itself counts for little.
+    It is the mean if all are alike, and less for the pet word of one.
     """
-    shares = members * conversations.weights[:, None] / np.maximum(_masses(members, conversations.weights), 1e-9)
-    means, df = aboutness @ shares, _with_values(aboutness, np.ones_like(aboutness.data)) @ members
-    if len(conversations.sizes) < len(members):
-        aboutness = sums_by_label(aboutness.T, conversations.numbers).T.tocsr()
-        aboutness.data /= conversations.sizes[aboutness.indices]
-        shares = sums_by_label(shares, conversations.numbers)
-    own = (1 - _SELF_AGREEMENT) * shares**2
-    products = means**2 - _with_values(aboutness, aboutness.data**2) @ own
-    return means.T, np.sqrt(np.maximum(products, 0) / (1 - np.array([column.sum() for column in own.T]))).T, df.T
+    shares = members * conversations.weights[:, None]
+    shares /= np.maximum(_column_sums(shares), 1e-9)
+    means = phrases.aboutness @ shares
+    own = (1 - _SELF_AGREEMENT) * conversations.sums(shares) ** 2
+    products = means**2 - phrases.squares @ own
+    return means.T, np.sqrt(np.maximum(products, 0) / (1 - _column_sums(own))).T
 
 
-def _with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
-
-
-def _masses(members: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Each group's total weight. A matrix product would round it differently beside different groups."""
-    return np.array([weights[own > 0].sum() for own in members.T], np.float32)
+def _column_sums(values: np.ndarray) -> np.ndarray:
+    """Summed one by one, since a sum along an axis would round each differently beside different columns."""
+    return np.array([column.sum() for column in values.T], np.float32)

@@ -55,7 +55,7 @@ def test_a_page_and_its_source_fold_unless_one_has_much_more(added, expected):
 
 @pytest.mark.parametrize(("name", "expected"), [("_sources/plans.rst.txt", [0, 0]), ("_sources/draft.rst", [0, 1])])
 def test_a_page_folds_with_its_namesake_source_though_that_includes_other_files(name, expected):
-    included = text_on("rock band", random.Random(1), len(TEXT.split()) // 2)
+    included = text_on("rock band", random.Random(1), 80)
     page = Document("manual/plans.html", "Plans", f"{TEXT} {included}", type="html")
     assert folded(page, Document(f"manual/{name}", "Plans", TEXT, type="rst")) == expected
 
