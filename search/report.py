@@ -49,11 +49,16 @@ def report(exploration: "Exploration", depth: int = 1, facets: Sequence[Facet] =
         "sample": exploration.sampled,
         "grid": exploration.grid,
         "classes": classes and [ids[members].tolist() for members in classes],
-        "groups": [described(group, depth) for group in exploration.groups],
+        "groups": [described(group, levels_shown(exploration, group, depth)) for group in exploration.groups],
         "outliers": ids[exploration.outliers].tolist(),
         "bridges": ids[exploration.bridges].tolist(),
         "notes": list(exploration.notes),
     }
+
+
+def levels_shown(exploration: "Exploration", group: "Group", depth: int) -> int:
+    """How many levels of a top group are given at a depth. The dominant group is always split once."""
+    return max(depth, 2) if group is exploration.dominant else depth
 
 
 def ranked(reader: ResultReader, originals: np.ndarray, facets: Sequence[Facet] = ()) -> dict[str, Any]:

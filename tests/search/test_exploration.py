@@ -60,6 +60,7 @@ def test_a_group_with_over_half_of_the_results_is_dominant():
     assert explored(given).dominant is None
     exploration = explored([d for n, d in enumerate(given) if n % 3 == 0 or n < 36], groups=(3,))
     assert topics_in(exploration, exploration.dominant) == {"solar"}
+    assert [bool(group["children"]) for group in report(exploration)["groups"]] == [True, False, False]
 
 
 @pytest.mark.parametrize(("size", "is_open"), [(20, False), (200, True)])

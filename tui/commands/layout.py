@@ -21,6 +21,7 @@ from search.query.result_set import ResultSet
 from search.query.result_snippets import snippets_of
 from search.query.snippets import Snippet
 from search.query.threads import thread_keys
+from search.report import levels_shown
 from tui.plain import line, plain
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def group_lines(exploration: "Exploration", depth: int, facets: Sequence[Facet])
     heading = f"{asked}{results.count_text()} in {counted(len(exploration.groups), 'group')}{cut}"
     lines = [Text(heading, "bold"), *_facet_lines(facets)]
     for group in exploration.groups:
-        lines += [Text(), *_group(exploration, group, max(depth, 2 * (group is exploration.dominant)), facets)]
+        lines += [Text(), *_group(exploration, group, levels_shown(exploration, group, depth), facets)]
     if len(exploration.outliers):
         lines += [Text(), Text.assemble(("Outliers", "bold"), f" ({len(exploration.outliers):,})")]
         shown = _varied(exploration, exploration.outliers)
