@@ -1,4 +1,4 @@
-"""What a whole collection knows that a few of its documents cannot show: which words go together, and what recurs."""
+"""What a whole collection knows that a few of its documents cannot show: its topics, boilerplate and people."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,6 +15,7 @@ from repository.documents import Entry
 from repository.queries import EVERYTHING
 from search.cache import CacheFile, cache_file
 from search.features.conversations import conversations_of
+from search.features.correspondents import NOBODY, Correspondents, correspondents_of
 from search.features.duplicates import distinct
 from search.features.foreign_words import mark_foreign_stop_words
 from search.features.recurring import Shingles
@@ -28,7 +29,7 @@ from search.features.vocabulary import (
     term_frequencies,
 )
 
-_VERSION = "2"  # raise it when the same documents would give another background
+_VERSION = "3"  # raise it when the same documents would give another background
 _MAX_DOCUMENTS, _MAX_WORDS = 3_000, 4_000_000  # of the sample: more gains nothing, and the first search waits for it
 _BATCH = 250
 _MIN_DOCUMENTS = 500  # for topics: fewer know no more than the results do
@@ -41,6 +42,7 @@ _NEIGHBOURS, _SMOOTHING_STEPS = 15, 3
 class Background:
     boilerplate: np.ndarray
     """The hashes of the shingles that recur in unrelated documents."""
+    correspondents: Correspondents
     vocabulary: Vocabulary
     term_vectors: np.ndarray
     """A row for each term of the vocabulary, near those of the terms that are used on the same topics."""
@@ -50,7 +52,8 @@ class Background:
         return unit(strongest(self.vocabulary.vectors(frequencies)) @ self.term_vectors)
 
 
-NO_BACKGROUND = Background(NO_TERMS, Vocabulary(NO_TERMS, np.zeros(0, np.float32), 1), np.zeros((0, 0), np.float32))
+_NO_TOPICS = Vocabulary(NO_TERMS, np.zeros(0, np.float32), 1), np.zeros((0, 0), np.float32)
+NO_BACKGROUND = Background(NO_TERMS, NOBODY, *_NO_TOPICS)
 
 
 def background_of(collection: Collection | None) -> Background:
@@ -62,10 +65,11 @@ def background_of(collection: Collection | None) -> Background:
 def _kept(file: CacheFile) -> Background:
     if kept := file.load():
         vocabulary = Vocabulary(kept["terms"], kept["weights"], float(kept["rare_weight"]))
-        return Background(kept["boilerplate"], vocabulary, kept["term_vectors"])
+        people = Correspondents(kept["first_names"], kept["full_names"])
+        return Background(kept["boilerplate"], people, vocabulary, kept["term_vectors"])
     learnt = learn_background(_sample(file.collection))
-    arrays = {"boilerplate": learnt.boilerplate, "term_vectors": learnt.term_vectors, **vars(learnt.vocabulary)}
-    file.keep(arrays, max_files=1)
+    arrays = {"boilerplate": learnt.boilerplate, "term_vectors": learnt.term_vectors}
+    file.keep(arrays | vars(learnt.vocabulary) | vars(learnt.correspondents), max_files=1)
     return learnt
 
 
@@ -87,11 +91,13 @@ def learn_background(entries: list[Entry]) -> Background:
     mark_foreign_stop_words(words)
     shingles = Shingles(words)
     shingles.flag(boilerplate := shingles.recurring(conversations_of(entries).families))
+    (people := correspondents_of(entries)).flag(words)
     if len(entries) < _MIN_DOCUMENTS:
-        return Background(boilerplate, NO_BACKGROUND.vocabulary, NO_BACKGROUND.term_vectors)
+        return Background(boilerplate, people, *_NO_TOPICS)
     frequencies = term_frequencies(words, NOTHING_LEFT_OUT)
     vocabulary = learn_vocabulary(frequencies, _MIN_DF)
-    return Background(boilerplate, vocabulary, _term_vectors(unit_sparse(strongest(vocabulary.vectors(frequencies)))))
+    vectors = unit_sparse(strongest(vocabulary.vectors(frequencies)))
+    return Background(boilerplate, people, vocabulary, _term_vectors(vectors))
 
 
 def _term_vectors(vectors: sparse.csr_array) -> np.ndarray:

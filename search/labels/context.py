@@ -1,6 +1,5 @@
 """What naming knows about a result set, beside its words."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from repository.analysis.analyser import terms
-from repository.analysis.tokens import fold
 from repository.documents import Entry
 from repository.fields import DECLARED
 from search.features.conversations import Conversations
+from search.features.correspondents import name_words
 from search.features.vocabulary import LeftOut
 from search.labels.generic_words import generic_forms, unspaced_stop_forms
 
@@ -53,5 +52,4 @@ def context_of(entries: Sequence[Entry], conversations: Conversations, left_out:
 def _people(entries: Sequence[Entry]) -> np.ndarray:
     fields = [entry.fields for entry in entries if entry.fields]
     people = {value for own in fields for name in _PEOPLE_FIELDS for value in own.get(name, ())}
-    names = " ".join(part for part in " ".join(people).split() if "@" not in part)
-    return terms([fold(word) for word in set(re.findall(r"\w+", names))])
+    return terms(list({word for person in people for word in name_words(person)}))

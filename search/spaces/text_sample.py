@@ -11,6 +11,7 @@ from repository.analysis.stop_words import LISTED
 from repository.analysis.tokens import folded_words
 from search.features.background import background_of
 from search.features.conversations import conversations_of
+from search.features.correspondents import correspondents_of
 from search.features.foreign_words import mark_foreign_stop_words
 from search.features.recurring import Shingles
 from search.features.token_stream import NO_TERMS, TokenStream, joined_runs
@@ -40,12 +41,15 @@ class TextSample:
         shingles = Shingles(self.words)
         self._boilerplate = np.union1d(shingles.recurring(self.conversations.families), self.background.boilerplate)
         shingles.flag(self._boilerplate)
+        self._correspondents = correspondents_of(self._entries) | self.background.correspondents
+        self._correspondents.flag(self.words)
 
     def stream(self, documents: Sequence[bytes]) -> TokenStream:
         """The words of other documents, with the same boilerplate flagged."""
         words = TokenStream(documents, self.left_out.asked)
         if len(self._boilerplate):
             Shingles(words).flag(self._boilerplate)
+        self._correspondents.flag(words)
         return words
 
     def names(self, memberships: np.ndarray, taken: Sequence[str]) -> list[Name]:
