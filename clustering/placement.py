@@ -20,7 +20,7 @@ def place(points: np.ndarray, memberships: np.ndarray) -> np.ndarray:
     radii = np.arccos(1 - caps)
     centroids = shares(memberships.T) @ points
     angles = angles_for(np.sqrt(squared_distances(centroids, centroids)))
-    centres = sammon(np.clip(angles, radii[:, None] + radii, np.pi) * (1 - np.eye(len(radii))), steps=20)
+    centres = sammon(np.clip(angles, radii[:, None] + radii, np.pi) * (1 - np.eye(len(radii))), steps=15)
 
     turns, depths = _polar_ranks(points, labels)
     heights = 1 - depths * caps[labels]

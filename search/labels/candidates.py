@@ -56,7 +56,7 @@ def find_candidates(
     scored, starts = scored[best], usual_occurrences(usage)[best]
     ends = starts + phrases.lengths[scored.phrases]
     spellings = spell(finder.words, starts, ends, fetch)
-    titled = usage.number(usage.first & TITLE > 0)[best] > 0
+    titled = usage.number(usage.first & TITLE > 0)[best].astype(bool).tolist()
     aboutness = phrases.aboutness[scored.phrases].toarray() * members.T[scored.groups]
     covers = (aboutness > _MIN_ABOUTNESS).sum(axis=1) / members.sum(axis=0)[scored.groups]
     spans = phrases.spans(scored.phrases)

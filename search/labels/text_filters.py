@@ -10,6 +10,7 @@ from search.labels.spelling import Spelling
 
 MAX_CHARACTERS = 40
 
+_PLAIN = re.compile(r"[A-Za-z]{4,}(?: [A-Za-z]{3,})*[.,;:]?")
 _LONE_LETTER = re.compile(r"^[a-z] | [a-zA-BD-QS-WYZ]$")  # C, R and X are subjects
 _PREFIX = re.compile(r"\W*[a-zA-Z]{2}[-_/.]\w")
 _ADDRESS = re.compile(r"://|\w@\w|www\.|\w/[\w.-]+/\w")
@@ -60,7 +61,8 @@ def noun_endings(spelling: Spelling) -> float:
     """Against adverbs and participles, and against Japanese grammar, which is what hiragana spells."""
     text = spelling.text
     is_adverb_or_participle = text.endswith(("ly", "ed", "mente", "alment")) and _ADVERB_OR_PARTICIPLE.search(text)
-    return 0.3 if is_adverb_or_participle or _HIRAGANA.match(text) or _HIRAGANA.match(text[-1:]) else 1
+    is_grammar = not text.isascii() and (_HIRAGANA.match(text) or _HIRAGANA.match(text[-1]))
+    return 0.3 if is_adverb_or_participle or is_grammar else 1
 
 
 def no_asides(spelling: Spelling) -> float:
@@ -79,12 +81,12 @@ def no_symbols(spelling: Spelling) -> float:
     return 0.1 if _SYMBOL.search(spelling.text) else 0.5 if _SHORT_WORD.fullmatch(spelling.text) else 1
 
 
-_WORD_FILTERS = (readable_length, noun_endings, plain_words)
-_FILTERS = (*_WORD_FILTERS, no_addresses, no_markup, no_references, not_garbled, no_asides)
+_PLAIN_FILTERS = (readable_length, noun_endings, no_asides)
+_FILTERS = (*_PLAIN_FILTERS, plain_words, no_addresses, no_markup, no_references, not_garbled)
 
 
 def text_factor(spelling: Spelling, is_titled: bool) -> float:
-    """The product of all the filters. Most candidates are a bare word, which half of them need not see."""
-    is_bare = spelling.surroundings.isalpha() and spelling.surroundings.isascii()
-    factor = prod([judge(spelling) for judge in (_WORD_FILTERS if is_bare else _FILTERS)])
-    return factor if is_titled else factor * no_symbols(spelling)
+    """The product of all the filters. Most candidates are plain words, which most filters need not see."""
+    is_plain = _PLAIN.fullmatch(spelling.surroundings)
+    filters = _PLAIN_FILTERS if is_plain else _FILTERS if is_titled else (*_FILTERS, no_symbols)
+    return prod([judge(spelling) for judge in filters])
