@@ -1,5 +1,6 @@
 """Reads a result set's different documents into vectors: the sample, the other held documents, and then the rest."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,8 +44,22 @@ def read_vectors(sample: TextSample, rows: Deduplicator, options: Options, progr
         held.append(strongest(vocabulary.vectors(frequencies)))
         topics.append(sample.background.topics(frequencies))
 
-    streamed = []
-    for words in map(TokenStream, rows.others()):
-        progress.step("Reading", len(rows.indices), len(rows.row_of))
-        streamed.append(unit_sparse(vocabulary.bags(words.terms, words.flags, words.bounds)))
+    streamed = _streamed(rows, vocabulary, progress)
     return TextVectors(vocabulary, unpruned, sparse.vstack(held, format="csr"), np.vstack(topics), streamed)
+
+
+def _streamed(rows: Deduplicator, vocabulary: Vocabulary, progress: Progress) -> list[sparse.csr_array]:
+    """The vectors of the rows that are not held. Each batch is weighed on another core while the next is read."""
+
+    def weigh(openings: list[bytes]) -> sparse.csr_array:
+        words = TokenStream(openings)
+        return unit_sparse(vocabulary.bags(words.terms, words.flags, words.bounds))
+
+    blocks: list[Future[sparse.csr_array]] = []
+    with ThreadPoolExecutor(1) as pool:
+        for openings in rows.others():
+            progress.step("Reading", len(rows.indices), len(rows.row_of))
+            if blocks:
+                blocks[-1].result()  # so that batches cannot pile up in memory
+            blocks.append(pool.submit(weigh, openings))
+    return [block.result() for block in blocks]

@@ -1,5 +1,8 @@
 """Documents as vectors: TF-IDF of their terms, blended with dense vectors of their topics."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from scipy import sparse
 
@@ -8,6 +11,7 @@ from clustering.norms import unit
 from clustering.relations import Neighbourhoods, neighbourhoods
 from clustering.vectors import inner_products, principal_axes, sums_by_label, unit_sparse
 from repository.collection import has_vectors
+from repository.cores import core_count
 from repository.progress import Progress
 from search.features import similarities
 from search.features.conversations import Conversations, conversations_of
@@ -101,17 +105,24 @@ class TextSpace(Space):
         sampled = self.duplicates.sampled
         rows = self._read.unpruned if self._is_lexical and sampled == len(self.blank) else self._rows
         axes = principal_axes(unit_sparse(rows[:sampled] if sampled < rows.shape[0] else rows), width)
-        points = np.vstack([unit(block @ axes[: block.shape[1]]) for block in (rows, *self._streamed)])
+        points = np.vstack([unit(rows @ axes), *self._of_streamed(lambda block: unit(block @ axes[: block.shape[1]]))])
         own = points[:sampled]
         around = self.neighbourhoods.step @ unit(sums_by_label(own, self.nodes))
         own[:] = _OWN_SHARE * own + (1 - _OWN_SHARE) * around[self.nodes]
         points -= own.mean(axis=0)
         return points @ np.linalg.eigh(own.T @ own)[1][:, ::-1]
 
+    def _of_streamed(self, work: Callable[[sparse.csr_array], np.ndarray]) -> list[np.ndarray]:
+        """Does some work on each block of the streamed rows, on all cores."""
+        if not (blocks := [block for block in self._streamed if block.shape[0]]):
+            return []
+        with ThreadPoolExecutor(core_count()) as pool:
+            return list(pool.map(work, blocks))
+
     def grade(self, crisp: np.ndarray) -> np.ndarray:
         if len(self.nodes) < len(self.blank):
             centroids = settled_centroids(self.vectors[:MAX_HELD], crisp)
-            streamed = [graded(block, centroids[:, : block.shape[1]]) for block in self._streamed if block.shape[0]]
+            streamed = self._of_streamed(lambda block: graded(block, centroids[:, : block.shape[1]]))
             return np.vstack([graded(self.vectors, centroids)[self._node_of], *streamed])
         crisp = crisp[self.nodes]
         if not self._is_lexical:
