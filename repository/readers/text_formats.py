@@ -5,6 +5,9 @@ import re
 from repository.readers.declaration import Format, Sample
 
 _HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
+_HEADER_NAME = re.compile(r"(?m)^[\w-]+")
+_MESSAGE_HEADERS = {"message-id", "date", "subject", "to", "mime-version", "received"}
+_MIN_MESSAGE_HEADERS = 3
 _SCOPUS_BANNER = r"Scopus\s+EXPORT DATE:.*\n"
 _SCOPUS = re.compile(rf"\s*{_SCOPUS_BANNER}")
 _BIBTEX = re.compile(rf"\s*+(?:{_SCOPUS_BANNER}|%.*\n|\s)*+@[A-Za-z]+ ?\{{(?:[^,\n]*+,)?\s*[\w-]+\s*=")
@@ -14,10 +17,20 @@ _TAGGED = re.compile(
 )
 
 
-def _has_mail_headers(text: str) -> bool:
+def _header_names(text: str) -> set[str]:
     headers = _HEADERS.match(text)
-    names = set(re.findall(r"(?m)^[\w-]+", headers[0].lower())) if headers else set()
+    return set(_HEADER_NAME.findall(headers[0].lower())) if headers else set()
+
+
+def _has_mail_headers(text: str) -> bool:
+    names = _header_names(text)
     return "received" in names or ("from" in names and bool(names & {"date", "subject", "message-id"}))
+
+
+def _is_whole_message(sample: Sample) -> bool:
+    """Under .txt it takes more headers to tell a message, since a note may open with From: and Subject: too."""
+    names = _header_names(sample.text)
+    return "from" in names and len(names & _MESSAGE_HEADERS) >= _MIN_MESSAGE_HEADERS
 
 
 def _is_mbox(sample: Sample) -> bool:
@@ -49,13 +62,14 @@ TEXT_FORMATS = (
         "mail.eml",
         "email",
         "eml emlx",
-        2,
+        3,
         aliases="mail",
         sniff=lambda sample: _has_mail_headers(sample.text),
         container=True,
     ),
+    Format("mailtext", "mail.eml", "email", "", sniff=_is_whole_message, sniffed_in="txt", container=True),
     Format(
-        "mbox", "mail.mbox", "email", "mbox mbx", 2, sniff=_is_mbox, sniffed_in="txt", container=True, divisible=True
+        "mbox", "mail.mbox", "email", "mbox mbx", 3, sniff=_is_mbox, sniffed_in="txt", container=True, divisible=True
     ),
     Format(
         "jsonl",

@@ -10,7 +10,7 @@ from repository.documents import Document
 from repository.errors import UnreadableError
 from repository.readers.mail.mail_headers import Headers, header_fields, header_text, sent
 from repository.readers.plain.message_zones import message_zones, subject_zones
-from repository.readers.raw import RawDocument
+from repository.readers.raw import RawDocument, as_title
 
 _BLOCKQUOTE = re.compile(r"(<blockquote\b[^<>]*>)|</blockquote>", re.IGNORECASE)
 _QUOTE_OPENS, _QUOTE_CLOSES = "\ufdd0", "\ufdd1"  # noncharacters, so no text has them
@@ -46,7 +46,10 @@ def html_body(markup: str) -> Body:
 def message_document(
     raw: RawDocument, headers: Headers, text: str, html: str = "", attachments: Iterable[str] = ()
 ) -> Document:
-    """A message with no body is still a document: its subject, people and attachments find it."""
+    """A message with no body is still a document: its subject, people and attachments find it.
+
+    One with no subject is titled with its opening words, or else its attachments' names.
+    """
     headers = {name.lower(): value for name, value in headers.items()}
     subject, (day, time) = header_text(headers.get("subject", "")), sent(headers)
     fields = header_fields(headers) | {"attachment": list(attachments), "time": [time]}
@@ -54,4 +57,19 @@ def message_document(
         raise UnreadableError("no text")
     zones = message_zones(text, " ".join(fields["author"]), subject)
     document = raw.document("email", subject, text, day, html, fields=fields, zones=zones, may_be_empty=True)
+    if not subject and (title := as_title(_opening(document) or ", ".join(fields["attachment"]))):
+        return replace(document, title=title, title_zones=())
     return replace(document, title_zones=document.title_zones + subject_zones(document.title))
+
+
+def _opening(document: Document) -> str:
+    """The first words that are neither quoted nor boilerplate."""
+    from repository.readers.records.record_documents import opening_words
+
+    pieces, start = [], 0
+    for zone in document.zones:
+        pieces.append(document.text[start : zone.start])
+        start = max(start, zone.end)
+    body = " ".join([*pieces, document.text[start:]])
+    first_word = re.search(r"\w", body)
+    return opening_words(as_title(body[first_word.start() :])) if first_word else ""

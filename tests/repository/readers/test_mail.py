@@ -31,7 +31,7 @@ def test_headers_become_fields(read):
         "To: c@example.org\nCc: undisclosed-recipients:;\nDate: Sun, 14 Mar 2021 23:30:00 -0500\nMessage-ID: <3@x>\n"
         "References: <1@x>\n <2@x>\nIn-Reply-To: <2@x>\nList-Id: Moss <moss.example.org>\nSubject: Hi\n\nBody\n",
     )
-    assert (document.text, document.date, document.type, document.reader) == ("Body", "2021-03-14", "email", "mail 2")
+    assert (document.text, document.date, document.type, document.reader) == ("Body", "2021-03-14", "email", "mail 3")
     assert document.fields == {
         "author": ("Vilà, Núria <n@example.org>",),
         "to": ("Doe, Jo <j@example.org>", "Bo <b@example.org>", "c@example.org"),
@@ -240,3 +240,33 @@ def test_the_media_type_serves_where_an_attachments_name_says_nothing(read):
     parts = "Content-Type: text/markdown; name=ATT1.bin\n\n# Moss", "Content-Type: application/x-zip-compressed\n\nx"
     _, notes, archive = read("a.eml", multipart("mixed", *parts))
     assert (notes.title, archive.reason) == ("Moss", "damaged: not a whole zip archive")
+
+
+@pytest.mark.parametrize(
+    ("header", "type"),
+    [
+        ("Message-ID: <1@example.org>\nDate: 14 Mar 2021 10:00 +0100\nFrom: ann@example.org\nSubject: Ferns", "email"),
+        (
+            "From: ann@example.org\r\nTo: bo@example.org,\r\n\tcy@example.org\r\nSubject: Ferns\r\nMime-Version: 1.0",
+            "email",
+        ),
+        ("From: Ann\nSubject: Ferns", "text"),
+        ("From: ann@example.org\nSubject: Ferns\nOrganization: Moss\nLines: 1\nDate: 14 Mar 2021", "text"),
+        ("Minutes\nFrom: Ann\nTo: Bo\nDate: 14 Mar 2021\nSubject: Ferns", "text"),
+    ],
+)
+def test_a_txt_file_is_mail_only_with_a_whole_header(read, header, type):
+    (document,) = read("7.txt", f"{header}\n\nThey need shade.\n")
+    assert (document.type, document.title) == (type, "Ferns" if type == "email" else "7")
+
+
+@pytest.mark.parametrize(
+    ("body", "title"),
+    [
+        ("Hi Bo,\n\n> Sun?\n\nFerns need\nshade.\n\nCheers,\nAnn\n", "Ferns need shade."),
+        ("moss " * 40, "moss " * 15 + "moss…"),
+        ("https://example.org/ferns\n", "7"),
+    ],
+)
+def test_a_message_with_no_subject_is_titled_with_its_opening_words(read, body, title):
+    assert read("7.eml", f"From: ann@example.org\nSubject: \n\n{body}")[0].title == title
