@@ -57,12 +57,19 @@ class Document:
     note: str = ""
     """With `tags`, the user's marks, only on their way through an export. A collection keeps them apart."""
 
+    def in_language(self, language: str) -> "Document":
+        """As `replace(self, language=language)`, in half the time."""
+        values = list(_ATTRIBUTES(self))
+        values[_LANGUAGE] = language
+        return Document(*values)
+
     def __reduce__(self) -> tuple[object, ...]:
         """Workers send every document to the writer, and this is several times faster than a dataclass's own way."""
         return Document, _ATTRIBUTES(self)
 
 
 _ATTRIBUTES = attrgetter(*Document.__slots__)
+_LANGUAGE = Document.__slots__.index("language")
 
 
 @dataclass(frozen=True, slots=True)

@@ -147,7 +147,7 @@ def analysed_words(documents: Sequence[Document]) -> tuple[list[Document], list[
     for doc_ids, analysis in analysed(documents):
         for doc_id, language, packed in zip(doc_ids, analysis.languages, analysis.packed(), strict=True):
             if known[doc_id].language != language:
-                known[doc_id] = replace(known[doc_id], language=language)
+                known[doc_id] = known[doc_id].in_language(language)
             words[doc_id] += packed
     return known, words
 
@@ -163,20 +163,20 @@ def excerpt(document: Document, start: int, end: int) -> Document:
 
 def _span_flags(documents: Sequence[Document], tokens: Tokens) -> np.ndarray:
     """Each word's flags for the title and the zones in which it starts."""
+    lengths = np.diff(tokens.bounds)
+    flags = (tokens.starts < np.repeat([len(each.title) for each in documents], lengths)) * np.uint16(TITLE)
     spans = []
     for doc_id, document in enumerate(documents):
-        title = doc_id << 32  # with its document's index before it, each offset is unique and they all ascend
-        text = title + len(document.title) + 1
-        spans.append((title, text, TITLE))
-        for zones, shift in (document.title_zones, title), (document.zones, text):
-            for start, end, kind in zones:
-                spans.append((shift + start, shift + end, _ZONE_FLAGS[kind]))
-    table = np.array(spans, np.int64).reshape(-1, 3)
-    offsets = np.repeat(np.arange(len(documents), dtype=np.int64) << 32, np.diff(tokens.bounds)) + tokens.starts
-    table[:, :2] = offsets.searchsorted(table[:, :2])
-    flags = np.zeros(len(offsets), np.uint16)
-    for first, end, flag in table[table[:, 0] < table[:, 1]].tolist():
-        flags[first:end] |= flag
+        if document.zones or document.title_zones:
+            title = doc_id << 32  # with its document's index before it, each offset is unique and they all ascend
+            for zones, shift in (document.title_zones, title), (document.zones, title + len(document.title) + 1):
+                spans += [(shift + start, shift + end, _ZONE_FLAGS[kind]) for start, end, kind in zones]
+    if spans:
+        table = np.array(spans, np.int64)
+        offsets = np.repeat(np.arange(len(documents), dtype=np.int64) << 32, lengths) + tokens.starts
+        table[:, :2] = offsets.searchsorted(table[:, :2])
+        for first, end, flag in table.tolist():
+            flags[first:end] |= flag
     return flags
 
 

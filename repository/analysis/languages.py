@@ -87,13 +87,12 @@ def _sample(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
 def _stop_word_votes(doc_ids: np.ndarray, forms: np.ndarray, folded: list[str], count: int) -> np.ndarray:
     """Texts × LISTED: how many different stop words of each language some tokens show."""
     numbers, listed = _stop_word_table()
-    seen = np.zeros((count, len(listed)), bool)
-    seen[doc_ids, np.fromiter(map(numbers.get, folded, repeat(0)), np.intp, len(folded))[forms]] = True
-    texts, words = np.divmod(np.flatnonzero(seen), len(listed))
-    pairs, languages = np.divmod(np.flatnonzero(listed[words]), len(LISTED))
-    return np.bincount(texts[pairs] * len(LISTED) + languages, minlength=count * len(LISTED)).reshape(
-        count, len(LISTED)
-    )
+    words = np.fromiter(map(numbers.get, folded, repeat(0)), np.intp, len(folded))[forms]
+    seen = np.sort((doc_ids * len(listed) + words).compress(words > 0))
+    texts, words = np.divmod(seen.compress(np.diff(seen, prepend=-1) > 0), len(listed))
+    pairs, languages = np.divmod(np.flatnonzero(listed.take(words, axis=0)), len(LISTED))
+    votes = np.bincount(texts[pairs] * len(LISTED) + languages, minlength=count * len(LISTED))
+    return votes.reshape(count, len(LISTED))
 
 
 def _is_english_note(words: list[str], language: str) -> bool:
