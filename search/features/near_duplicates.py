@@ -101,7 +101,7 @@ def _alike(words: bytes, other_words: bytes, limits: _Limits) -> bool:
         return False
     own, other = (np.unique_counts(_trigrams_without(each, BOILERPLATE | QUOTED)).values for each in (first, second))
     shared = np.count_nonzero(among(own, other))
-    return shared >= limits.min_jaccard * (len(own) + len(other) - shared)
+    return bool(shared >= limits.min_jaccard * (len(own) + len(other) - shared))
 
 
 def _voice(entry: Entry) -> tuple[tuple[str, ...], ...]:
