@@ -41,8 +41,12 @@ OFFICE_FORMATS = (
     _office("odp", "odp otp", "opendocument", f"{_ODF}presentation"),
     _office("rtf", "rtf", "rtf", "application/rtf", "text/rtf"),
     _office("epub", "epub", "epub", "application/epub+zip", version=2),
-    Format("msg", "mail.msg", "email", "msg", sniff=lambda sample: office_type(sample.stream) == "msg", container=True),
-    Format("pst", "mail.pst", "email", "pst ost", sniff=lambda sample: sample.head.startswith(b"!BDN"), container=True),
+    Format(
+        "msg", "mail.msg", "email", "msg", 2, sniff=lambda sample: office_type(sample.stream) == "msg", container=True
+    ),
+    Format(
+        "pst", "mail.pst", "email", "pst ost", 2, sniff=lambda sample: sample.head.startswith(b"!BDN"), container=True
+    ),
     Format("tnef", "mail.tnef", "", "", sniff=lambda sample: sample.head.startswith(b"x\x9f>\x22"), container=True),
     Format(
         "html",

@@ -50,7 +50,7 @@ def _is_json_over_lines(sample: Sample) -> object:
     return re.match(rb"(\xef\xbb\xbf)?\s*(\[\s*\{(?!.*\},?\r?\n)|\{\r?\n(?s:.*)\n\}\s*\{)", sample.head)
 
 
-TEXT = Format("text", "plain.text", "text", "txt text", 2, media_types=("text/plain",))
+TEXT = Format("text", "plain.text", "text", "txt text", 3, media_types=("text/plain",))
 TEXT_FORMATS = (
     TEXT,
     Format(
@@ -62,26 +62,26 @@ TEXT_FORMATS = (
         "mail.eml",
         "email",
         "eml emlx",
-        3,
+        4,
         aliases="mail",
         sniff=lambda sample: _has_mail_headers(sample.text),
         container=True,
     ),
     Format("mailtext", "mail.eml", "email", "", sniff=_is_whole_message, sniffed_in="txt", container=True),
     Format(
-        "mbox", "mail.mbox", "email", "mbox mbx", 3, sniff=_is_mbox, sniffed_in="txt", container=True, divisible=True
+        "mbox", "mail.mbox", "email", "mbox mbx", 4, sniff=_is_mbox, sniffed_in="txt", container=True, divisible=True
     ),
     Format(
         "jsonl",
         "records.jsonl",
         "record",
         "jsonl ndjson",
-        2,
+        3,
         sniff=lambda sample: re.match(r'\{".*\}\s*\n\{"', sample.text),
         divisible=True,
     ),
-    Format("json", "records.json", "record", "json", 2, sniff=_is_json_over_lines, sniffed_in="jsonl ndjson"),
-    Format("delimited", "records.delimited", "record", "csv tsv tab", 2, divisible=True),
+    Format("json", "records.json", "record", "json", 3, sniff=_is_json_over_lines, sniffed_in="jsonl ndjson"),
+    Format("delimited", "records.delimited", "record", "csv tsv tab", 3, divisible=True),
     Format("bibtex", "records.bibtex", "reference", "bib bibtex", sniff=_is_bibtex, sniffed_in="txt"),
     Format(
         "tagged",

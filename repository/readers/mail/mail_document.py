@@ -55,7 +55,7 @@ def message_document(
     fields = header_fields(headers) | {"attachment": list(attachments), "time": [time]}
     if not (text.strip() or subject or any(fields["author"]) or fields["attachment"]):
         raise UnreadableError("no text")
-    zones = message_zones(text, " ".join(fields["author"]), subject)
+    zones = message_zones(text, " ".join(fields["author"]), subject, " ".join(fields.get("to", ())))
     document = raw.document("email", subject, text, day, html, fields=fields, zones=zones, may_be_empty=True)
     if not subject and (title := as_title(_opening(document) or ", ".join(fields["attachment"]))):
         return replace(document, title=title, title_zones=())

@@ -4,11 +4,15 @@ It runs on every post, so it searches for the few lines that matter, and does no
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from repository.documents import Zone
 from repository.readers.clues import Clues
+from repository.readers.plain.attachment_stubs import attachment_lines, placeholders
+from repository.readers.plain.copied_headers import CopiedHeader, copied_headers
 from repository.readers.plain.message_endings import ending_start, name_words
+from repository.readers.plain.message_people import greetings, notes_addresses
 from repository.readers.zones import Span, boilerplate
 
 _MARKS = r"[ \t]{0,8}+(?:[A-Z][A-Za-z]{0,11}+(?=>\s))?>"
@@ -27,32 +31,7 @@ _ATTRIBUTION = re.compile(rf"(?:\b(?:{_SAID})\b(?:\(.\))?.{{0,80}}[:\uff1a]|\b(?
 _ATTRIBUTION_START = re.compile(r"(?:On|At|Le|Am|El|Em|Il|Op|Den|In (?:article|message|a message)|Once upon)\b.*[\d<]")
 _DATE_OR_ADDRESS = re.compile(r"@|\d:\d\d|\b(?:19|20)\d\d\b")
 
-_DIVIDER = (
-    r"(?i:-{2,} ?(?:original|ursprüngliche|message d'origine|mensaje original|missatge original|messaggio originale"
-    r"|oorspronkelijk|(?P<forward>(?:begin |end )?forwarded|weitergeleitete|message transféré|mensaje reenviado))"
-    r".{0,80}-)|(?P<apple>Begin forwarded message:)"
-)
-_SENDER = r"\*?(?:From|Von|De|Da|Van) ?:.*"
-_HEADER = (
-    r"[> \t]*+\*?(?:From|Von|De|Da|Van|Sent|To|Cc|CC|Bcc|Date|Subject|Reply-To|Importance|Newsgroups|Organization"
-    r"|Message-I[Dd]|X-[\w-]+|Gesendet|An|Betreff|Datum|Envoyé|À|Objet|Enviado(?: el)?|Para|Asunto|Fecha) ?:.*"
-)
-_NEXT_HEADER = rf"(?:(?:\n.+){{0,2}}?\n{_HEADER})"  # a value may be wrapped
-_COPIED_HEADER = re.compile(
-    rf"\n(?P<marks>[> \t]*+)(?=[-*BFVD])"
-    rf"(?:(?:{_DIVIDER})[ \t]*(?=\n)(?:[> \t\n]*\n{_HEADER}{_NEXT_HEADER}*+)?|{_SENDER}{_NEXT_HEADER}{{2,}}+)"
-)
-_REMOVED_PART = re.compile(
-    r"\n[> \t]*+(?:-{14} next part -{14}|\[\[alternative [\w/ ]{1,40} deleted\]\]"
-    r"|An? [\w -]{1,60} was scrubbed\.\.\. *+(?:\n[> ]*+(?:Name|Type|Size|Desc|U[Rr][Ll] ?|From|Subject|Date):.*)*+)"
-)
-"""What Mailman and its archives leave in place of an attachment."""
-_REMOVED_PART_WORDS = Clues("was scrubbed...", "- next part -", "[[alternative ")
-_OPENING = re.compile(
-    r"(?:\s*+(?:(?:From|Date|URL|Source): .{0,200}"
-    r"|(?i:hi|hello|hey|dear|good (?:day|morning|afternoon)|hola|hallo|bonjour)\b,?"
-    r"(?: (?:[A-Z][\w.'-]*|all|everyone|folks|guys|list|there|team)){0,3} ?[,:!.]? *)(?=\n))+"
-)
+_OFFICE_HEADER_WORDS = Clues("\ncc:", " cc:", "\nSent:", "- Forwarded by ", "- Forwarded message -")
 _SUBJECT_PREFIXES = re.compile(
     r"(?i)(?:\s*(?:(?:re|fwd?|aw|wg|sv|vs|tr|rv|antw)(?:\[\d+\])? ?:|\[[^\]\[:]{1,40}\]|\[fwd:))+"
 )
@@ -71,29 +50,48 @@ def looks_like_message(text: str) -> bool:
     """Whether a plain text or a record may be a post or a saved mail."""
     if "\n--" in text and ("\n-- \n" in text or "\n--\n" in text or "Original Message" in text):
         return True
+    if "Subject:" in text and _OFFICE_HEADER_WORDS.occur_in(text):
+        return True
     return ">" in text and ("writes:" in text or "wrote:" in text or text.count("\n>") > 2 * text.count(">>> "))
 
 
-def message_zones(text: str, author: str = "", subject: str = "") -> list[Zone]:
-    """The author's name shows where a message is signed, and the subject whether it forwards another."""
+def message_zones(text: str, author: str = "", subject: str = "", recipients: str = "") -> list[Zone]:
+    """The people's names show where a message greets and is signed, and the subject whether it forwards another."""
     lined = f"\n{text}\n"  # so that the first and the last line are as any other
     quotes = [found.span() for found in _QUOTE.finditer(lined)] if ">" in text else []
-    quoted, spans = list(quotes), list(_attributions(lined, quotes))
-    for header in _COPIED_HEADER.finditer(lined):
-        spans.append(header.span())
-        forwards = header["forward"] or header["apple"] or _FORWARD.search(subject[:40])
-        if header.start() and not (forwards or ">" in header["marks"]):
-            quoted.append((header.start(), len(lined)))
-    if _REMOVED_PART_WORDS.occur_in(text):
-        spans += [found.span() for found in _REMOVED_PART.finditer(lined)]
-    spans += _endings(lined, quotes, spans, name_words(author))
+    headers = list(copied_headers(lined))
+    quoted = [*quotes, *_answered(lined, headers, subject)]
+    spans = [*_attributions(lined, quotes), *((header.start, header.end) for header in headers)]
+    spans += attachment_lines(lined)
+    spans += _endings(lined, quotes, spans, author, headers)
     if quotes and "--" in text:
         spans += [found.span() for found in _QUOTED_SIGNATURE.finditer(lined)]
-    if opening := _OPENING.match(lined):
-        spans.append(opening.span())
+    spans += greetings(lined, 0, recipients)
+    for header in headers:
+        spans += greetings(lined, header.end, header.recipients)
     # Each span starts at the line feed before its first line, which is that line's own offset in `text`.
     zones = [Zone(start, min(end - 1, len(text)), "quoted") for start, end in quoted]
+    zones += boilerplate(placeholders(text))
+    if headers:
+        zones += boilerplate(notes_addresses(text))
     return zones + boilerplate((start, min(end - 1, len(text))) for start, end in spans)
+
+
+def _answered(lined: str, headers: list[CopiedHeader], subject: str) -> list[Span]:
+    """The first header under the writer's own words opens what is answered, or else a forward with all its history."""
+    if not headers or _FORWARD.search(subject[:40]):
+        return []
+    for header in headers:
+        if header.forwards and not _is_marked(lined, header):
+            break
+        if header.start and not _is_marked(lined, header):
+            return [(header.start, len(lined))]
+    return []
+
+
+def _is_marked(lined: str, header: CopiedHeader) -> bool:
+    """Whether it stands in lines quoted with >, which show by themselves where the quote ends."""
+    return bool(_QUOTE.match(lined, header.start, header.end)) and not lined.endswith(">>>", 0, header.end)
 
 
 def _attributions(lined: str, quotes: list[Span]) -> Iterator[Span]:
@@ -116,16 +114,21 @@ def _attributions(lined: str, quotes: list[Span]) -> Iterator[Span]:
             yield above if is_wrapped else start, end
 
 
-def _endings(lined: str, quotes: list[Span], headers: list[Span], names: set[str]) -> list[Span]:
-    """A writer signs at the end, above what is quoted at the end, or above the header of an earlier message."""
+def _endings(
+    lined: str, quotes: list[Span], breaks: list[Span], author: str, headers: list[CopiedHeader]
+) -> list[Span]:
+    """A writer signs at the end, or above a break: a quote at the end, an attachment, an earlier message's header."""
     passages, start = [], 0
-    for begin, end in sorted([*quotes, *headers, (len(lined), len(lined))]):
+    for begin, end in sorted([*quotes, *breaks, (len(lined), len(lined))]):
         if begin > start and not lined[start:begin].isspace():
             passages.append((start, begin))
         start = max(start, end)
-    above_header = {begin for begin, _ in headers}
-    signed = [passage for passage in passages[:-2] if passage[1] in above_header] + passages[-2:]
-    found = [(ending_start(lined, start, end, names), end) for start, end in signed]
+    above_break = {begin for begin, _ in breaks}
+    signed = [passage for passage in passages[:-2] if passage[1] in above_break] + passages[-2:]
+    # Under a copied header the writer is its sender, or else the author, who may answer below it.
+    writers = [name_words(author), *(name_words(author) | name_words(header.sender) for header in headers)]
+    starts = [header.start for header in headers]
+    found = [(ending_start(lined, start, end, writers[bisect_right(starts, start - 1)]), end) for start, end in signed]
     if quotes and any(end <= quotes[-1][0] for _, end in signed):  # a whole message, quoted under the reply
         found.append((ending_start(lined, *quotes[-1], set()), quotes[-1][1]))
     return [(start - 1, end) for start, end in found if start < end]

@@ -31,7 +31,7 @@ def test_headers_become_fields(read):
         "To: c@example.org\nCc: undisclosed-recipients:;\nDate: Sun, 14 Mar 2021 23:30:00 -0500\nMessage-ID: <3@x>\n"
         "References: <1@x>\n <2@x>\nIn-Reply-To: <2@x>\nList-Id: Moss <moss.example.org>\nSubject: Hi\n\nBody\n",
     )
-    assert (document.text, document.date, document.type, document.reader) == ("Body", "2021-03-14", "email", "mail 3")
+    assert (document.text, document.date, document.type, document.reader) == ("Body", "2021-03-14", "email", "mail 4")
     assert document.fields == {
         "author": ("Vilà, Núria <n@example.org>",),
         "to": ("Doe, Jo <j@example.org>", "Bo <b@example.org>", "c@example.org"),
