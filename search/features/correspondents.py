@@ -64,8 +64,10 @@ def correspondents_of(entries: Sequence[Entry]) -> Correspondents:
 
 @lru_cache(maxsize=16384)
 def name_words(person: str) -> tuple[str, ...]:
-    """The folded words of a name, first name first. An address such as ann.lee@example.org gives one too."""
-    name = display_name(person).partition("@")[0]
+    """The folded words of a name, first name first. The address ann.lee@ has one, and tea-lovers@ none."""
+    name, is_address, _ = display_name(person).partition("@")
+    if is_address and "." not in name:
+        return ()
     last, _, first = name.partition(",")
     return tuple(map(fold, _NAME_WORD.findall(f"{first} {last}")))
 

@@ -10,7 +10,7 @@ from repository.analysis.analyser import terms
 from repository.documents import Entry
 from repository.fields import DECLARED
 from search.features.conversations import Conversations
-from search.features.correspondents import name_words
+from search.features.correspondents import Correspondents, name_words
 from search.features.vocabulary import LeftOut
 from search.labels.generic_words import generic_forms, unspaced_stop_forms
 
@@ -28,13 +28,17 @@ class LabelContext:
     unflagged_stop_words: np.ndarray
     people: np.ndarray
     """The forms of the words in the names of the documents' authors and recipients."""
+    first_names: np.ndarray
+    """Those that are common among the correspondents of the whole collection."""
     conversations: Conversations
     mostly_english: bool
     noun_first: bool
     """Whether most of the documents are in languages whose adjectives follow their nouns."""
 
 
-def context_of(entries: Sequence[Entry], conversations: Conversations, left_out: LeftOut) -> LabelContext:
+def context_of(
+    entries: Sequence[Entry], conversations: Conversations, correspondents: Correspondents, left_out: LeftOut
+) -> LabelContext:
     counts = Counter(entry.language for entry in entries)
     languages = frozenset(language for language, count in counts.items() if count >= _MIN_LANGUAGE_SHARE * len(entries))
     return LabelContext(
@@ -43,6 +47,7 @@ def context_of(entries: Sequence[Entry], conversations: Conversations, left_out:
         generic=generic_forms(languages),
         unflagged_stop_words=unspaced_stop_forms(frozenset(counts)),
         people=_people(entries),
+        first_names=correspondents.first_names,
         conversations=conversations,
         noun_first=2 * sum(counts[language] for language in _NOUN_FIRST) > len(entries),
         mostly_english=2 * counts["en"] >= len(entries),

@@ -14,6 +14,8 @@ _PREFIX_HARM = 0.6  # "asyncio" of asyncio.run may well be the subject
 _SIGNATURE_WORDS = 20
 _MIN_CREDITED = 0.6
 _MIN_TITLED = 0.1
+_MIN_ABOUT_PERSON = 0.4  # the share of a group whose titles name someone
+_COLLEAGUE = 0.1
 _UNTITLED_LOSS = 0.4
 _TITLED_GAIN = 1.5
 _QUOTED_ONLY = 0.2
@@ -70,6 +72,13 @@ def no_credits(usage: Usage) -> np.ndarray:
     is_name = (is_known | is_surname | _signs_off(usage)) & (usage.first & usage.last & CAPITAL > 0)
     is_credit = usage.share(is_name | usage.follows(BEFORE_CREDIT) | usage.precedes(AFTER_CREDIT)) > _MIN_CREDITED
     return ~is_credit | (usage.share(usage.first & TITLE > 0) > _MIN_TITLED)
+
+
+def no_colleagues(usage: Usage) -> np.ndarray:
+    """Against a correspondent's first name, and a full name that only a few titles have, as in "Lunch with Ann Lee"."""
+    is_name = among(usage.words.forms[usage.starts], usage.context.first_names) & (usage.first & CAPITAL > 0)
+    titles = usage.number((usage.first & TITLE > 0) & (usage.ends - usage.starts > 1))
+    return np.where((usage.share(is_name) > _MIN_CREDITED) & (titles < _MIN_ABOUT_PERSON * usage.sizes), _COLLEAGUE, 1)
 
 
 def in_prose(usage: Usage) -> np.ndarray:
@@ -132,6 +141,7 @@ USAGE_FILTERS = (
     no_modifiers,
     no_verbs,
     no_credits,
+    no_colleagues,
     in_prose,
     in_titles,
     in_texts,

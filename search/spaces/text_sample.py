@@ -64,7 +64,7 @@ class TextSample:
 
     @cached_property
     def _namer(self) -> Namer:
-        context = context_of(self._entries, self.conversations, self.left_out)
+        context = context_of(self._entries, self.conversations, self._correspondents, self.left_out)
         return Namer(self.words, context, lambda rows: self._reader.documents(self._indices[rows]))
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from repository.documents import Document, Zone
 from search.features.conversations import conversations_of
+from search.features.correspondents import correspondents_of
 from search.features.token_stream import TokenStream
 from search.features.vocabulary import LeftOut
 from search.labels.context import context_of
@@ -24,7 +25,8 @@ def namer_of(*groups):
     given = [Document("", "", each) if isinstance(each, str) else each for group in groups for each in group]
     results = results_of_documents(given)
     words = TokenStream([entry.words for entry in results.entries])
-    context = context_of(results.entries, conversations_of(results.entries), LeftOut(NOTHING, NOTHING))
+    entries = results.entries
+    context = context_of(entries, conversations_of(entries), correspondents_of(entries), LeftOut(NOTHING, NOTHING))
     namer = Namer(words, context, lambda rows: [given[row] for row in rows])
     return namer, np.repeat(np.eye(len(groups), dtype=np.float32), [len(group) for group in groups], axis=0)
 
@@ -162,6 +164,12 @@ def test_a_person_names_a_group_only_if_it_is_about_that_person():
     mail = Document("", "Teapots", "As Ann Teak has it, the teapot is hot.", fields={"to": ("Ann Teak <a@x.org>",)})
     assert not re.search("Ann|Teak", said([mail] * 6))
     assert names([replace(mail, title="Ann Teak")] * 6, OTHERS)[0].label == "Ann Teak"
+
+
+def test_a_colleagues_first_name_in_titles_does_not_lead_a_name():
+    fields = {"to": ("ann.teak@x.org", "ann.lee@x.org")}
+    mail = Document("", "For Ann", "It is for Ann, as is the teapot.", type="email", fields=fields)
+    assert names([mail] * 6, OTHERS)[0].label == "teapot"
 
 
 @pytest.mark.parametrize(
