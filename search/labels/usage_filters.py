@@ -15,7 +15,6 @@ _SIGNATURE_WORDS = 20
 _MIN_CREDITED = 0.6
 _MIN_TITLED = 0.1
 _MIN_ABOUT_PERSON = 0.4  # the share of a group whose titles name someone
-_COLLEAGUE = 0.1
 _UNTITLED_LOSS = 0.4
 _TITLED_GAIN = 1.5
 _QUOTED_ONLY = 0.2
@@ -75,10 +74,10 @@ def no_credits(usage: Usage) -> np.ndarray:
 
 
 def no_colleagues(usage: Usage) -> np.ndarray:
-    """Against a correspondent's first name, and a full name that only a few titles have, as in "Lunch with Ann Lee"."""
+    """Against a correspondent whom only a few of the titles name, as in "Lunch with Ann"."""
     is_name = among(usage.words.forms[usage.starts], usage.context.first_names) & (usage.first & CAPITAL > 0)
-    titles = usage.number((usage.first & TITLE > 0) & (usage.ends - usage.starts > 1))
-    return np.where((usage.share(is_name) > _MIN_CREDITED) & (titles < _MIN_ABOUT_PERSON * usage.sizes), _COLLEAGUE, 1)
+    is_about = usage.number(usage.first & TITLE > 0) >= _MIN_ABOUT_PERSON * usage.sizes
+    return is_about | (usage.share(is_name) <= _MIN_CREDITED)
 
 
 def in_prose(usage: Usage) -> np.ndarray:

@@ -166,10 +166,11 @@ def test_a_person_names_a_group_only_if_it_is_about_that_person():
     assert names([replace(mail, title="Ann Teak")] * 6, OTHERS)[0].label == "Ann Teak"
 
 
-def test_a_colleagues_first_name_in_titles_does_not_lead_a_name():
+def test_a_colleagues_name_in_a_few_titles_is_no_name():
     fields = {"to": ("ann.teak@x.org", "ann.lee@x.org")}
     mail = Document("", "For Ann", "It is for Ann, as is the teapot.", type="email", fields=fields)
-    assert names([mail] * 6, OTHERS)[0].label == "teapot"
+    assert said([mail] * 2 + [replace(mail, title="")] * 4) == "teapot"
+    assert "Ann" in said([mail] * 6)
 
 
 @pytest.mark.parametrize(
