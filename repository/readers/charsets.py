@@ -45,6 +45,8 @@ def encoding_of(data: bytes, charset: str | None = None, is_html: bool = False) 
 
 
 def _codec(label: str) -> str | None:
+    if not label.isascii():  # a damaged header's bytes, which w3lib cannot look up
+        return None
     return label.lower() if _OTHER_LABELS.fullmatch(label) else resolve_encoding(label)
 
 

@@ -162,6 +162,9 @@ def _attached_message(part: Message) -> Attachment:
     assert isinstance(inner, Message)
 
     def content() -> io.BytesIO:
+        for each in inner.walk():  # the standard library cannot write a multipart that has no parts and is not ASCII
+            if each.get_content_maintype() == "multipart" and not each.is_multipart():
+                each.replace_header("content-type", "text/plain")
         data = inner.as_bytes()
         is_encoded = "base64" in part.get("content-transfer-encoding", "").lower() and not inner.keys()
         return io.BytesIO(base64.b64decode(data + b"==") if is_encoded else data)

@@ -98,9 +98,10 @@ def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     if len(rows) < 2 or not others[0]:
         return False
     if separator == "\t" and width > 1:
-        # No text has several tabs on each of its lines by chance. One tab may indent a line, or follow what is no id.
+        # A text seldom has as many tabs on each of its lines. They may indent it, or follow what is no id.
         is_id = [bool(_ID.fullmatch(cells[0].strip())) for cells in others if cells]
-        is_text = width == 2 and (not any(row[0] for row in rows[1:]) or (is_id[0] and not all(is_id)))
+        is_indented = width == 2 and not any(row[0] for row in rows[1:])
+        is_text = is_indented or (is_id[0] and not (all(is_id) if width == 2 else any(is_id[1:])))
         return all(len(row) == width for row in rows) and not is_text
     # Prose has commas, so they need more evidence than tabs: numbered rows, or three with a column of numbers.
     shapes = {tuple(bool(_DIGIT.search(cell)) for cell in cells) for cells in others}

@@ -146,6 +146,7 @@ def test_a_doubtful_date_is_not_guessed(spelling):
         ("us-ascii", "cp1252", "“quoted”"),
         ("ISO-8859-1", "utf-8", "mislabelled cafè"),
         ("utf-8", "cp1252", CATALAN),
+        ("\udcc3utf-8", "cp1252", CATALAN),
         ("unknown-8bit", "cp1251", RUSSIAN),
         ("gb2312", "gbk", "朱镕基"),
         ("ks_c_5601-1987", "cp949", "똠방각하"),

@@ -270,3 +270,8 @@ def test_a_txt_file_is_mail_only_with_a_whole_header(read, header, type):
 )
 def test_a_message_with_no_subject_is_titled_with_its_opening_words(read, body, title):
     assert read("7.eml", f"From: ann@example.org\nSubject: \n\n{body}")[0].title == title
+
+
+def test_an_attached_message_that_lost_its_boundary_is_read(read):
+    inner = "Subject: Inner\nContent-Type: multipart/mixed\n\nEl cafè"
+    assert read("a.eml", f"Subject: Outer\nContent-Type: message/rfc822\n\n{inner}")[-1].text == "El cafè"

@@ -238,6 +238,10 @@ def test_a_cell_of_two_lines_between_numbers_is_no_stray_quote(read):
     assert [each.text for each in read("a.tsv", 'label\ttext\nplant\t"moss\nfern"\n')] == ["moss\nfern"]
 
 
+def test_tabs_in_a_quoted_cell_make_no_row_without_an_id(read):
+    assert [each.text for each in read("a.tsv", 'id\ttext\tcount\nr1\t"a\tb\nc\td"\t5\n')] == ["a\tb\nc\td"]
+
+
 def test_a_first_cell_of_many_lines_does_not_hide_the_separator(read):
     book = "\n".join(["A line of prose"] * 1000)
     assert [document.text for document in read("a.csv", f'id,text\n1,"{book}"\n2,moss\n')] == [book, "moss"]
