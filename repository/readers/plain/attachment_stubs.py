@@ -28,12 +28,16 @@ _PLACEHOLDER = re.compile(
 _PLACEHOLDER_WORDS = Clues("<<", "[IMAGE]", "[image:", "[cid:", "(See attached", "(Embedded image")
 
 
+def removed_parts(lined: str) -> list[Span]:
+    """The notices of a list's archive, each from the line feed before it."""
+    return [found.span() for found in _REMOVED_PART.finditer(lined)] if _REMOVED_PART_WORDS.occur_in(lined) else []
+
+
 def attachment_lines(lined: str) -> list[Span]:
     """The stubs that fill their lines, each from the line feed before it."""
-    found = list(_REMOVED_PART.finditer(lined)) if _REMOVED_PART_WORDS.occur_in(lined) else []
-    if _ATTACHMENT_LINE_WORDS.occur_in(lined):
-        found += _ATTACHMENT_LINE.finditer(lined)
-    return [each.span() for each in found]
+    return (
+        [found.span() for found in _ATTACHMENT_LINE.finditer(lined)] if _ATTACHMENT_LINE_WORDS.occur_in(lined) else []
+    )
 
 
 def placeholders(text: str) -> list[Span]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from repository.documents import Zone
 from repository.readers.clues import Clues
-from repository.readers.plain.attachment_stubs import attachment_lines, placeholders
+from repository.readers.plain.attachment_stubs import attachment_lines, placeholders, removed_parts
 from repository.readers.plain.copied_headers import CopiedHeader, copied_headers
 from repository.readers.plain.message_endings import ending_start, name_words
 from repository.readers.plain.message_people import greetings, notes_addresses
@@ -62,7 +62,9 @@ def message_zones(text: str, author: str = "", subject: str = "", recipients: st
     headers = list(copied_headers(lined))
     quoted = [*quotes, *_answered(lined, headers, subject)]
     spans = [*_attributions(lined, quotes), *((header.start, header.end) for header in headers)]
-    spans += attachment_lines(lined)
+    spans += removed_parts(lined)
+    if is_mail := bool(author or headers):  # in a bare post, " - notes.txt" is an item of a list
+        spans += attachment_lines(lined)
     spans += _endings(lined, quotes, spans, author, headers)
     if quotes and "--" in text:
         spans += [found.span() for found in _QUOTED_SIGNATURE.finditer(lined)]
@@ -71,7 +73,8 @@ def message_zones(text: str, author: str = "", subject: str = "", recipients: st
         spans += greetings(lined, header.end, header.recipients)
     # Each span starts at the line feed before its first line, which is that line's own offset in `text`.
     zones = [Zone(start, min(end - 1, len(text)), "quoted") for start, end in quoted]
-    zones += boilerplate(placeholders(text))
+    if is_mail:
+        zones += boilerplate(placeholders(text))
     if headers:
         zones += boilerplate(notes_addresses(text))
     return zones + boilerplate((start, min(end - 1, len(text))) for start, end in spans)
