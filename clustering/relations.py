@@ -85,7 +85,7 @@ def neighbourhoods(
     """Walks on a matrix of similarities, (n, n), whose diagonal it overwrites.
 
     A link is taken in proportion to its similarity to the `power`. Staying at a point is `inertia` times as likely as
-    taking its strongest link.
+    taking its strongest link, or the median point's if that is stronger: a point with only weak links keeps to itself.
     """
     size = len(similarity)
     np.fill_diagonal(similarity, 0)
@@ -97,7 +97,7 @@ def neighbourhoods(
     starts, ends, weights = starts[kept], links.indices[kept], links.data[kept] ** np.float32(power) / 2
     loops = np.full(size, 1e-9, np.float32)
     np.maximum.at(loops, starts, 2 * weights)
-    loops *= inertia
+    loops = np.maximum(loops, np.median(loops)) * np.float32(inertia)
     rows, columns = np.r_[starts, ends, :size], np.r_[ends, starts, :size]
     weights = np.concatenate((weights, weights, loops))
     degrees = np.bincount(rows, weights, size).astype(np.float32)

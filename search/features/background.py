@@ -29,7 +29,7 @@ from search.features.vocabulary import (
     term_frequencies,
 )
 
-_VERSION = "4"  # raise it when the same documents would give another background
+_VERSION = "6"  # raise it when the same documents would give another background
 _MAX_DOCUMENTS, _MAX_WORDS = 3_000, 4_000_000  # of the sample: more gains nothing, and the first search waits for it
 _BATCH = 250
 _MIN_DOCUMENTS = 500  # for topics: fewer know no more than the results do

@@ -29,7 +29,8 @@ class TokenStream:
     whose width is their number.
     """
 
-    def __init__(self, documents: Sequence[bytes], hits: np.ndarray = NO_TERMS) -> None:
+    def __init__(self, documents: Sequence[bytes], hits: np.ndarray = NO_TERMS, favour_openings: bool = True) -> None:
+        self._favours_openings = favour_openings
         lengths = np.fromiter(map(len, documents), np.intp, len(documents)) // WORD.itemsize
         read, size = list(documents), _PASSAGE * WORD.itemsize
         self.count = len(documents)
@@ -58,9 +59,12 @@ class TokenStream:
 
         A text says what it is about in its opening. The first use must come after all boilerplate has been flagged.
         """
+        by_zone = _BY_FLAGS.take(self.flags & 0xFF)
+        if not self._favours_openings:
+            return by_zone
         counted = np.cumsum(np.append(False, self.flags & NOT_CONTENT == 0), dtype=np.int32)
         preceding = counted[:-1] - np.repeat(counted[self.bounds[:-1]], np.diff(self.bounds))
-        return _BY_PRECEDING.take(preceding) * _BY_FLAGS.take(self.flags & 0xFF)
+        return by_zone * _BY_PRECEDING.take(preceding)
 
     def positions(self, places: np.ndarray) -> np.ndarray:
         """The number, in its whole document, of the first token of the word at each place."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from string import ascii_lowercase, digits
 
 import numpy as np
 from scipy import sparse
@@ -129,6 +130,7 @@ def strongest(vectors: sparse.csr_array, count: int = MAX_TERMS) -> sparse.csr_a
 
 @cache
 def common_terms() -> np.ndarray:
-    """Words that are no stop words, yet say little on any subject. A few snippets cannot show which they are."""
+    """Words that are no stop words, yet say little on any subject, and variables such as x1."""
     listed = files("search.features").joinpath("common_words.txt").read_text(encoding="utf-8").split()
-    return np.unique(terms(stems(listed, "en")))
+    variables = [f"{letter}{digit}" for letter in ascii_lowercase for digit in ("", *digits)]
+    return np.unique(terms([*stems(listed, "en"), *variables]))

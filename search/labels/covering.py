@@ -1,5 +1,6 @@
 """Chooses the few candidates that cover a group together, and the key terms that add to them."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -15,6 +16,7 @@ _MIN_COVER = 0.06  # or half that of the broadest candidate, in a group with no 
 _MIN_SCORE = 0.08  # of a further part, as a share of the first one's
 _MIN_KEY_TERM_SCORE = 0.01
 _MIN_ROOT = 4  # letters
+_ACRONYM = re.compile(r"\b[A-Z]{2,}(?=s?\b)")
 _COVERED_LOSS = 0.9
 
 
@@ -62,10 +64,13 @@ def _repeats(one: Candidate, other: Candidate) -> bool:
     """Whether two share a term, or one is only a longer form of the other: spam and spammers, redhat and Red Hat."""
     if not one.terms.isdisjoint(other.terms):
         return True
-    first, second = _letters(one.text), _letters(other.text)
+    (first, words), (second, other_words) = _spelt(one.text), _spelt(other.text)
+    if not words.isdisjoint(other_words):
+        return True
     return first[:_MIN_ROOT] == second[:_MIN_ROOT] and (first.startswith(second) or second.startswith(first))
 
 
 @lru_cache(maxsize=1024)
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+def _spelt(text: str) -> tuple[str, frozenset[str]]:
+    """A phrase's letters in lower case, and its acronyms less any plural s, which a stemmer leaves."""
+    return "".join(filter(str.isalnum, text.casefold())), frozenset(_ACRONYM.findall(text))

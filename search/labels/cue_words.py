@@ -19,7 +19,7 @@ ENGLISH = forms_of("the of and is to with that for an")
 
 BEFORE_VERB = forms_of(
     "to i you we they he she it who not t ll d will would can could should may might must be been is are was were very "
-    "se puede pueden debe es pot poden podeu cal ne peut si pode"
+    "se puede pueden debe es pot poden podeu cal ne peut si pode podem"
 )
 AFTER_VERB = forms_of("the a an it them him me us my your their its this these el los las un una els le les")
 

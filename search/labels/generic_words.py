@@ -49,6 +49,7 @@ _GENERIC = {
         serious naive fast faster slow slower quick sharp initial unexpected unknown invalid incorrect inaccurate odd
         ugly tough bizarre minimal novel efficient effective existing potential significant successful relevant
         upcoming future recommended improved unified woe ton newbie request suggestion advice assistance trouble
+        pros cons applicable latter former oddity
         three four five six seven eight nine ten twelve twenty hundred thousand million billion trillion half dozen
         couple percent pct mln bln dlr ct
         thing stuff lot bit part piece kind sort way fact case point matter idea reason problem issue question answer

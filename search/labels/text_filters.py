@@ -24,8 +24,8 @@ _ADVERB_OR_PARTICIPLE = re.compile(
 _HIRAGANA = re.compile(r"[\u3040-\u309f]")
 _CRYPTIC = re.compile(r"[_./]|^[a-z]{2}$")
 _VARIABLE_OR_PATH = re.compile(r"\b[a-z]\d\b|^[a-z]+/[a-z]+$")
-_SYMBOL = re.compile(r"^[a-zA-Z]{2}$|^[A-BD-QS-WYZ] [a-z]|\b[a-z]+\d{2,}\b")
-_SHORT_WORD = re.compile(r"[a-z]{3}")
+_SYMBOL = re.compile(r"^[a-zA-Z]{2}$|^[A-BD-QS-WYZ] [a-z]|\b[a-z]+\d{2,}\b|^[b-df-hj-np-tv-xz]+$|\b[a-z]\.[a-z]")
+_IDENTIFIER = re.compile(r"[a-z][._][a-z]")
 _FILE_OR_CITATION = re.compile(r"\w\.(?:html?|txt|rst|pdf|png|jpg|php)\b|\w#\w|\bet al\b")
 _JOINERS = dict.fromkeys((0x200C, 0x200D))  # invisible, yet part of Persian and Indic words
 
@@ -78,7 +78,7 @@ def plain_words(spelling: Spelling) -> float:
 
 def no_symbols(spelling: Spelling) -> float:
     """Against what is mostly a symbol of a formula or a program, if it is in no title: "KY", "K arms", "r70391"."""
-    return 0.1 if _SYMBOL.search(spelling.text) else 0.5 if _SHORT_WORD.fullmatch(spelling.text) else 1
+    return 0.1 if _SYMBOL.search(spelling.text) else 0.3 if _IDENTIFIER.search(spelling.text) else 1
 
 
 _PLAIN_FILTERS = (readable_length, noun_endings, no_asides)

@@ -34,6 +34,8 @@ class Usage:
         self.in_reply = self.context.conversations.is_reply[doc_ids]
         self.sizes = members.sum(axis=0)[scored.groups]
         """For each candidate, the size of its group."""
+        self.group_conversations = np.count_nonzero(self.context.conversations.sums(members), axis=0)[scored.groups]
+        """For each candidate, the number of conversations in its group."""
         cells = np.cumsum(np.diff(self.candidates * self.words.count + doc_ids, prepend=-1) != 0)
         weights = 1 / np.bincount(cells)[cells]
         self.weights = weights / np.bincount(self.candidates, weights)[self.candidates]
@@ -46,6 +48,12 @@ class Usage:
     def number(self, holds: np.ndarray) -> np.ndarray:
         """For each candidate, the number of its occurrences of which something holds."""
         return np.bincount(self.candidates, holds, self.count)
+
+    def conversations(self, holds: np.ndarray) -> np.ndarray:
+        """For each candidate, the number of conversations with an occurrence of which something holds."""
+        numbers = self.context.conversations.numbers
+        pairs = np.unique_counts(self.candidates[holds] * len(numbers) + numbers[self.doc_ids[holds]]).values
+        return np.bincount(pairs // len(numbers), minlength=self.count)
 
     def follows(self, forms: np.ndarray) -> np.ndarray:
         """Whether each occurrence comes directly after one of some words."""

@@ -12,12 +12,14 @@ from search.labels.usage import Usage
 
 _PREFIX_HARM = 0.6  # "asyncio" of asyncio.run may well be the subject
 _SIGNATURE_WORDS = 20
+_FRONT_WORDS, _LONG_DOCUMENT = 80, 1500
 _MIN_CREDITED = 0.6
 _MIN_TITLED = 0.1
 _MIN_ABOUT_PERSON = 0.4  # the share of a group whose titles name someone
 _UNTITLED_LOSS = 0.4
 _TITLED_GAIN = 1.5
 _QUOTED_ONLY = 0.2
+_FEW_CONVERSATIONS, _UNSHARED = 2, 0.1
 
 
 def no_generic_words(usage: Usage) -> np.ndarray:
@@ -59,6 +61,7 @@ def no_modifiers(usage: Usage) -> np.ndarray:
 def no_verbs(usage: Usage) -> np.ndarray:
     """Against what follows a pronoun or an auxiliary, or has an object."""
     is_verb = usage.follows(BEFORE_VERB) & (usage.first & CAPITAL == 0) | usage.precedes(AFTER_VERB)
+    is_verb |= among(usage.words.forms[usage.starts], BEFORE_VERB) & (usage.first & CAPITAL == 0)
     return _falling(usage.share(is_verb), 0.2, 0.9, floor=0.3)
 
 
@@ -70,7 +73,10 @@ def no_credits(usage: Usage) -> np.ndarray:
     is_surname = has_first_name & among(forms.take(usage.starts - 2, mode="clip"), BEFORE_CREDIT)
     is_name = (is_known | is_surname | _signs_off(usage)) & (usage.first & usage.last & CAPITAL > 0)
     is_credit = usage.share(is_name | usage.follows(BEFORE_CREDIT) | usage.precedes(AFTER_CREDIT)) > _MIN_CREDITED
-    return ~is_credit | (usage.share(usage.first & TITLE > 0) > _MIN_TITLED)
+    in_title = usage.first & TITLE > 0
+    return ~is_credit | (usage.share(in_title) > _MIN_TITLED) & (
+        usage.conversations(in_title) >= np.minimum(2, usage.group_conversations)
+    )
 
 
 def no_colleagues(usage: Usage) -> np.ndarray:
@@ -108,10 +114,30 @@ def said_twice(usage: Usage) -> np.ndarray:
     return np.where((usage.number(usage.first & QUOTED == 0) < 2) & (usage.sizes > 1), _QUOTED_ONLY, 1)
 
 
+def shared(usage: Usage) -> np.ndarray:
+    """Against what only one of a group's conversations has, unless it is a word of that one's title.
+
+    The rest are its example data, or runs of words cut from its title.
+    """
+    is_own = (usage.conversations(np.ones(len(usage.starts), bool)) == 1) & (
+        usage.group_conversations > _FEW_CONVERSATIONS
+    )
+    is_title_word = usage.number((usage.first & TITLE > 0) & (usage.ends - usage.starts == 1)) > 0
+    return np.where(is_own & ~is_title_word, _UNSHARED, 1)
+
+
 def no_passing_names(usage: Usage) -> np.ndarray:
     """Against a proper name of several words that is in no title: mostly a person who is only mentioned."""
     is_name = (usage.first & usage.last & CAPITAL > 0) & (usage.ends - usage.starts > 1)
     return np.where(usage.number(usage.first & TITLE > 0) > 0, 1, _falling(usage.share(is_name), 0.5, 1, floor=0.4))
+
+
+def no_bylines(usage: Usage) -> np.ndarray:
+    """Against a name that mostly stands under the title of a long document: its author, or where they work."""
+    start, end = usage.words.bounds[usage.doc_ids], usage.words.bounds[usage.doc_ids + 1]
+    is_front = (usage.starts - start < _FRONT_WORDS) & (end - start > _LONG_DOCUMENT) & (usage.first & TITLE == 0)
+    is_name = (usage.first & usage.last & CAPITAL > 0) & (usage.ends - usage.starts > 1)
+    return _falling(usage.share(is_front & is_name), 0.3, 0.8, floor=0.1)
 
 
 def main_language(usage: Usage) -> np.ndarray:
@@ -145,6 +171,8 @@ USAGE_FILTERS = (
     in_titles,
     in_texts,
     said_twice,
+    shared,
     no_passing_names,
+    no_bylines,
     main_language,
 )

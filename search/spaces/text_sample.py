@@ -19,7 +19,7 @@ from search.features.vocabulary import LeftOut
 from search.groups import Name, Sentence
 from search.labels.context import context_of
 from search.labels.names import Namer
-from search.options import Options
+from search.options import Method, Options
 from search.query.clauses import wanted_phrases
 from search.query.result_reader import ResultReader
 
@@ -36,7 +36,8 @@ class TextSample:
         asked = _terms_of([phrase.words for phrase in wanted_phrases(reader.results.parsed)])
         self.left_out = LeftOut(asked, _terms_of([folded_words(text) for text in options.ignore]))
         self.background = background_of(reader.collection)
-        self.words = TokenStream(words, asked)
+        self._favours_openings = options.method == Method.ALPHA
+        self.words = TokenStream(words, asked, self._favours_openings)
         mark_foreign_stop_words(self.words)
         shingles = Shingles(self.words)
         self._boilerplate = np.union1d(shingles.recurring(self.conversations.families), self.background.boilerplate)
@@ -46,7 +47,7 @@ class TextSample:
 
     def stream(self, documents: Sequence[bytes]) -> TokenStream:
         """The words of other documents, with the same boilerplate flagged."""
-        words = TokenStream(documents, self.left_out.asked)
+        words = TokenStream(documents, self.left_out.asked, self._favours_openings)
         if len(self._boilerplate):
             Shingles(words).flag(self._boilerplate)
         self._correspondents.flag(words)

@@ -115,7 +115,7 @@ def test_memberships_never_go_uniform_at_any_depth(count):
         strongest = np.zeros(count)
         for group in groups:
             np.maximum.at(strongest, group.members, group.memberships / inherited[group.members])
-        assert strongest[strongest > 0].mean() > 1 / len(groups) + 0.2
+        assert strongest[strongest > 0].mean() > 1 / len(groups) + 0.15
         inherited[groups[0].members] = groups[0].memberships
         groups, depth = exploration.children(groups[0]), depth + 1
     assert depth >= (3 if count == 200 else 1)

@@ -102,6 +102,21 @@ def test_one_members_pet_word_yields_to_what_several_share():
     assert name.label.startswith("teapot, lid")
 
 
+def test_one_conversations_example_data_does_not_name_a_group_of_several():
+    thread = [Document("", "Re: Help", "It is in the pigs, as are the pigs.")] * 6
+    others = [Document("", "", f"It is the {word}.") for word in ("variance", "variance of it", "lid")]
+    assert names(thread + others, OTHERS)[0].label.startswith("variance")
+
+
+def test_a_papers_author_is_not_in_its_name():
+    paper = Document("", "", f"A study of Ann Teak and of the teapot. {'It is so, as it was. ' * 300}")
+    assert names([paper] * 4, OTHERS)[0].label == "teapot"
+
+
+def test_an_acronym_and_its_plural_are_one_part_of_a_name():
+    assert names(["It is an MPM, as are the MPMs."] * 6, OTHERS)[0].label in ("MPM", "MPMs")
+
+
 def test_a_subject_line_that_the_replies_have_left_does_not_name_them():
     replies = [Document("", "Re: Friday puzzle", "It is the glaze, and only the glaze, that cracks.")] * 6
     assert names(replies, OTHERS)[0].label.startswith("glaze")
