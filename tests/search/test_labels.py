@@ -109,7 +109,7 @@ def test_one_conversations_example_data_does_not_name_a_group_of_several():
 
 
 def test_a_papers_author_is_not_in_its_name():
-    paper = Document("", "", f"A study of Ann Teak and of the teapot. {'It is so, as it was. ' * 300}")
+    paper = Document("", "", f"Ann Teak and the others. It is the teapot. {'It is so, as it was. ' * 300}")
     assert names([paper] * 4, OTHERS)[0].label == "teapot"
 
 
