@@ -30,6 +30,8 @@ class Candidate(NamedTuple):
     """The share of its group that has it, in more than a passing mention."""
     aboutness: np.ndarray
     """Of each document, and 0 outside its group."""
+    is_titled: bool
+    """Whether a title in its group has it."""
     can_stand_alone: bool
     """Whether it is a phrase that most of its group has. One word says too little."""
 
@@ -65,5 +67,7 @@ def find_candidates(
     for group, score, terms, cover, spelling, is_titled, own in zip(*facts, spellings, titled, aboutness, strict=True):
         if factor := text_factor(spelling, is_titled):
             alone = cover >= _MOST and " " in spelling.text
-            found[group].append(Candidate(spelling.text, frozenset(terms), score * factor, cover, own, alone))
+            found[group].append(
+                Candidate(spelling.text, frozenset(terms), score * factor, cover, own, is_titled, alone)
+            )
     return [sorted(own, key=lambda candidate: -candidate.score) for own in found]

@@ -14,6 +14,7 @@ _MAX_PARTS = 3
 _MAX_KEY_TERMS = 6
 _MIN_COVER = 0.06  # or half that of the broadest candidate, in a group with no one subject
 _MIN_SCORE = 0.08  # of a further part, as a share of the first one's
+_LOOSE_WORD = 3  # times that for a single word from no title, which easily reads as a stray
 _MIN_KEY_TERM_SCORE = 0.01
 _MIN_ROOT = 4  # letters
 _ACRONYM = re.compile(r"\b[A-Z]{2,}(?=s?\b)")
@@ -32,7 +33,7 @@ def cover(candidates: Sequence[Candidate], alone: bool = True) -> list[Candidate
 
     min_score = _MIN_SCORE * first.score if alone else 0
     uncovered = np.ones(len(first.aboutness))
-    rest = [candidate for candidate in candidates if candidate.score >= min_score]
+    rest = [each for each in candidates if each.score >= min_score * (_LOOSE_WORD if _is_loose(each) else 1)]
     while len(parts) < _MAX_PARTS:
         room = MAX_CHARACTERS - len(label_of(parts)) - len(SEPARATOR)
         rest = [candidate for candidate in rest if len(candidate.text) <= room and not _repeats(candidate, parts[-1])]
@@ -43,6 +44,10 @@ def cover(candidates: Sequence[Candidate], alone: bool = True) -> list[Candidate
         gains = [candidate.score for candidate in rest] * (aboutness @ uncovered) / aboutness.sum(axis=1)
         parts.append(rest[gains.argmax()])
     return parts
+
+
+def _is_loose(candidate: Candidate) -> bool:
+    return len(candidate.terms) == 1 and not candidate.is_titled
 
 
 def label_of(parts: Sequence[Candidate]) -> str:

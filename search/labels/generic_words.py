@@ -56,7 +56,7 @@ _GENERIC = {
         example instance detail information info situation approach purpose sense opinion reference description
         summary overview introduction conclusion abstract chapter section appendix figure fig page paragraph
         people person folk guy man everybody friend place side hand day week month year hour minute moment time
-        number amount level rest others item article post posting message comment discussion topic subject
+        number amount level rest others item article post posting message comment discussion subject
         hello hi hey whoa ouch wow oops er huh dear cheers regards sincerely bye
         yeah yep nope oh ah hmm um uh btw imho imo fyi afaik iirc lol
         dont doesnt didnt cant isnt wont im ive thats fw fwd cc snip et al ie eg pp vol ibid ii iii iv
@@ -152,6 +152,7 @@ _BROAD = """
     function method option parameter argument return default error code version support process model paper
     feature object command output input call check view search link web news review photo picture image video blog forum
     guide resource service product business email mail story report free open public local power end word term study
+    topic
     wikipedia wiki encyclopedia youtube facebook twitter amazon ebay yahoo
     sistema archivo fichero usuario programa nombre línea valor opción datos lista
     sistemes fitxer usuari programes nom línia opció opcions dades llista

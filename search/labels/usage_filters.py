@@ -10,7 +10,7 @@ from search.features.token_stream import NOT_CONTENT, among
 from search.labels.cue_words import AFTER_CREDIT, AFTER_VERB, BEFORE_CREDIT, BEFORE_VERB, ENGLISH
 from search.labels.usage import Usage
 
-_PREFIX_HARM = 0.6  # "asyncio" of asyncio.run may well be the subject
+_PREFIX_HARM = 0.6  # "asyncio" of asyncio.run may well be the subject, if titles have it
 _SIGNATURE_WORDS = 20
 _FRONT_WORDS, _LONG_DOCUMENT = 80, 1500
 _MIN_CREDITED = 0.6
@@ -30,7 +30,7 @@ def no_generic_words(usage: Usage) -> np.ndarray:
 
 def whole_words(usage: Usage) -> np.ndarray:
     """Against a scrap of an identifier, a compound or a path: "dump" of pg_dump, "rst" of index.rst."""
-    is_prefix = (usage.ends - usage.starts == 1) & ~usage.attached_left
+    is_prefix = ~usage.attached_left & (usage.number(usage.first & TITLE > 0) > 1)[usage.candidates]
     harm = (usage.attached_left | usage.attached_right) * np.where(is_prefix, _PREFIX_HARM, 1)
     return _falling(usage.share(harm), 0.3, 0.9, floor=0)
 
@@ -137,7 +137,7 @@ def no_bylines(usage: Usage) -> np.ndarray:
     start, end = usage.words.bounds[usage.doc_ids], usage.words.bounds[usage.doc_ids + 1]
     is_front = (usage.starts - start < _FRONT_WORDS) & (end - start > _LONG_DOCUMENT) & (usage.first & TITLE == 0)
     is_name = (usage.first & usage.last & CAPITAL > 0) & (usage.ends - usage.starts > 1)
-    return _falling(usage.share(is_front & is_name), 0.3, 0.8, floor=0.1)
+    return _falling(usage.share(is_front & is_name), 0.3, 0.8, floor=0)
 
 
 def main_language(usage: Usage) -> np.ndarray:

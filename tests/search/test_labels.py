@@ -88,7 +88,7 @@ def test_a_short_subject_line_names_its_thread_whole():
     [
         ("[pots] Re: glaze() cracks at 1200 degrees?", "glaze() cracks at 1200 degrees"),
         ("Re: A question that I have long had: the glaze cracks (was: Lids)", "the glaze cracks"),
-        ("Re: Whether it is so that the glaze cracks on all of them", "glaze cracks, kiln"),
+        ("Re: Whether it is so that the glaze cracks on all of them", "glaze cracks"),
     ],
 )
 def test_a_conversation_is_named_by_the_clause_of_its_subject_that_fits(title, label):
@@ -111,6 +111,11 @@ def test_one_conversations_example_data_does_not_name_a_group_of_several():
 def test_a_papers_author_is_not_in_its_name():
     paper = Document("", "", f"Ann Teak and the others. It is the teapot. {'It is so, as it was. ' * 300}")
     assert names([paper] * 4, OTHERS)[0].label == "teapot"
+
+
+def test_the_prefix_that_titles_share_names_their_group():
+    pages = [Document("", f"pots.glaze.{name}", "") for name in ("mix", "dip", "fire", "cool", "test")]
+    assert names(pages, OTHERS)[0].label == "pots.glaze"
 
 
 def test_an_acronym_and_its_plural_are_one_part_of_a_name():
