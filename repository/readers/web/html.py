@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import turbohtml
 
-from repository.documents import Document
+from repository.documents import Document, Skipped
 from repository.errors import UnreadableError
 from repository.logins import without_login
 from repository.readers.dates import publication_date
@@ -31,8 +31,15 @@ _FIELDS = {
 }
 
 
-def read(raw: RawDocument) -> Iterator[Document]:
-    yield _document(raw, _parse(raw))
+class _RedirectError(UnreadableError):
+    """A page that only leads to another."""
+
+
+def read(raw: RawDocument) -> Iterator[Document | Skipped]:
+    try:
+        yield _document(raw, _parse(raw))
+    except _RedirectError as error:
+        yield Skipped(raw.id, str(error), "redirect")
 
 
 def read_with_links(raw: RawDocument) -> Page:
@@ -86,7 +93,7 @@ def _document(raw: RawDocument, tree: turbohtml.Document) -> Document:
     main_headings = [" ".join(heading.text.split()) for heading in main.select("h1")]
     content = as_content(main).with_boilerplate(as_text(boilerplate))
     if redirect and 0 < len(content.text) <= _MAX_REDIRECT_CHARACTERS:
-        raise UnreadableError(f"only redirects to {as_title(without_login(redirect))}")
+        raise _RedirectError(f"only redirects to {as_title(without_login(redirect))}")
     headings = [
         " ".join(content.text[start:end].split()) for start, end, kind in content.zones[:3] if kind == "heading"
     ]

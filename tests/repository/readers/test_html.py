@@ -3,7 +3,7 @@
 import pytest
 
 from repository.errors import UnreadableError
-from repository.readers.formats import read_page
+from repository.readers.formats import read_file, read_page
 from repository.readers.page import Link
 from repository.readers.preview import as_markdown
 from repository.readers.web.markup import MAX_ELEMENTS, read_markup
@@ -183,3 +183,8 @@ def test_a_page_that_is_meant_to_be_read_may_refresh(refresh, words):
 
 def test_a_refresh_for_browsers_without_scripts_is_no_redirect():
     assert page('<noscript><meta http-equiv="refresh" content="0; url=b.html"></noscript><p>fern').document
+
+
+def test_a_file_that_only_redirects_is_counted_as_a_redirect(tmp_path):
+    (path := tmp_path / "old.html").write_text('<meta http-equiv="refresh" content="0; url=new.html"><p>Moved.')
+    assert [(each.kind, each.reason) for each in read_file(path)] == [("redirect", "only redirects to new.html")]
