@@ -21,7 +21,7 @@ from search.spaces.space import Space
 MAP_AXES = 16
 _MAX_IN_CUT, _MAX_IN_OVERVIEW = 16, 24  # groups at the first α
 OVERVIEW = 1000  # more rows than this are an overview
-_TOLERANCE, _OVERVIEW_TOLERANCE = 0.03, 0.1  # in Γ: the best cut tends to keep a mixed group that no name can cover
+_TOLERANCE, _OVERVIEW_TOLERANCE = 0.02, 0.1  # in Γ: the best cut tends to keep a mixed group that no name can cover
 _MAX_AT_TOP, _MAX_IN_SPLIT, _MAX_CELLS_IN_SPLIT = 12, 6, 4  # under the other methods
 _MAX_MAPPED = 800  # points in one Sammon mapping, whose every step is O(n²)
 _BALANCE = 0.35  # in Γ, when a number of groups is chosen: plain Γ has c-means make too many

@@ -15,7 +15,7 @@ from search.options import Options
 from search.query.result_reader import ResultReader
 from search.spaces.space import SAMPLE, DuplicateMap
 
-_VERSION = 14  # raise it when the same documents would be grouped or named differently
+_VERSION = 15  # raise it when the same documents would be grouped or named differently
 _MAX_KEPT = 4
 
 

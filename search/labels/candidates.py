@@ -10,9 +10,9 @@ from repository.analysis.analyser import STOP, TITLE
 from search.labels.phrases import PhraseFinder
 from search.labels.salience import Salience, score_phrases
 from search.labels.spelling import Fetch, spell, usual_occurrences
-from search.labels.text_filters import text_factor
+from search.labels.text_filters import is_identifier, text_factor
 from search.labels.usage import Usage
-from search.labels.usage_filters import USAGE_FILTERS
+from search.labels.usage_filters import USAGE_FILTERS, is_widespread
 
 # How many phrases of each group reach each stage. Spelling is the dearer one, since it reads documents.
 _MAX_FILTERED = 32
@@ -32,6 +32,8 @@ class Candidate(NamedTuple):
     """Of each document, and 0 outside its group."""
     is_titled: bool
     """Whether a title in its group has it."""
+    is_vouched: bool
+    """Whether a title has it, or it is words that many members use. Junk is mostly neither."""
     can_stand_alone: bool
     """Whether it is a phrase that most of its group has. One word says too little."""
 
@@ -58,16 +60,20 @@ def find_candidates(
     scored, starts = scored[best], usual_occurrences(usage)[best]
     ends = starts + phrases.lengths[scored.phrases]
     spellings = spell(finder.words, starts, ends, fetch)
-    titled = usage.number(usage.first & TITLE > 0)[best].astype(bool).tolist()
     aboutness = phrases.aboutness[scored.phrases].toarray() * members.T[scored.groups]
     covers = (aboutness > _MIN_ABOUTNESS).sum(axis=1) / members.sum(axis=0)[scored.groups]
     spans = phrases.spans(scored.phrases)
     spans = np.where(finder.flags[spans] & STOP, spans[:, :1], spans)
-    facts = scored.groups.tolist(), scored.scores.tolist(), finder.words.terms[spans].tolist(), covers.tolist()
-    for group, score, terms, cover, spelling, is_titled, own in zip(*facts, spellings, titled, aboutness, strict=True):
+    titled, widespread = (usage.number(usage.first & TITLE > 0) > 0)[best], is_widespread(usage)[best]
+    facts = (
+        each.tolist() for each in (scored.groups, scored.scores, finder.words.terms[spans], covers, titled, widespread)
+    )
+    for group, score, terms, cover, is_titled, is_wide, spelling, own in zip(*facts, spellings, aboutness, strict=True):
         if factor := text_factor(spelling, is_titled):
-            alone = cover >= _MOST and " " in spelling.text
+            text = spelling.text
+            is_vouched = is_titled or (is_wide and not is_identifier(text))
+            alone = cover >= _MOST and " " in text
             found[group].append(
-                Candidate(spelling.text, frozenset(terms), score * factor, cover, own, is_titled, alone)
+                Candidate(text, frozenset(terms), score * factor, cover, own, is_titled, is_vouched, alone)
             )
     return [sorted(own, key=lambda candidate: -candidate.score) for own in found]

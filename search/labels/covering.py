@@ -15,6 +15,7 @@ _MAX_KEY_TERMS = 6
 _MIN_COVER = 0.06  # or half that of the broadest candidate, in a group with no one subject
 _MIN_SCORE = 0.08  # of a further part, as a share of the first one's
 _LOOSE_WORD = 3  # times that for a single word from no title, which easily reads as a stray
+_MIN_VOUCHED = 0.05  # of the best score
 _MIN_KEY_TERM_SCORE = 0.01
 _MIN_ROOT = 4  # letters
 _ACRONYM = re.compile(r"\b[A-Z]{2,}(?=s?\b)")
@@ -25,6 +26,8 @@ def cover(candidates: Sequence[Candidate], alone: bool = True) -> list[Candidate
     """The parts of a name: one phrase if most of the group has it and it may stand `alone`, or else a greedy cover."""
     if not candidates:
         return []
+    if alone:
+        candidates = _trusted(candidates)
     min_cover = min(_MIN_COVER, max(candidate.cover for candidate in candidates) / 2)
     candidates = [candidate for candidate in candidates if candidate.cover >= min_cover]
     parts = [first := candidates[0]]
@@ -44,6 +47,12 @@ def cover(candidates: Sequence[Candidate], alone: bool = True) -> list[Candidate
         gains = [candidate.score for candidate in rest] * (aboutness @ uncovered) / aboutness.sum(axis=1)
         parts.append(rest[gains.argmax()])
     return parts
+
+
+def _trusted(candidates: Sequence[Candidate]) -> Sequence[Candidate]:
+    """The vouched candidates, unless none of them says much."""
+    vouched = [candidate for candidate in candidates if candidate.is_vouched]
+    return vouched if vouched and vouched[0].score >= _MIN_VOUCHED * candidates[0].score else candidates
 
 
 def _is_loose(candidate: Candidate) -> bool:

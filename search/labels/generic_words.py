@@ -152,7 +152,7 @@ _BROAD = """
     function method option parameter argument return default error code version support process model paper
     feature object command output input call check view search link web news review photo picture image video blog forum
     guide resource service product business email mail story report free open public local power end word term study
-    topic
+    topic faculty department institute
     wikipedia wiki encyclopedia youtube facebook twitter amazon ebay yahoo
     sistema archivo fichero usuario programa nombre línea valor opción datos lista
     sistemes fitxer usuari programes nom línia opció opcions dades llista

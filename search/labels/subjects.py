@@ -48,7 +48,17 @@ def with_subject(candidates: list[Candidate], members: np.ndarray, context: Labe
     if not subjects or max(subjects)[0] < _MIN_SUPPORT * candidates[0].score:
         return others
     _, _, text, held = max(subjects)
-    return [Candidate(text, held, candidates[0].score, 1, own.astype(np.float32), True, True), *others]
+    subject = Candidate(
+        text,
+        held,
+        candidates[0].score,
+        1,
+        own.astype(np.float32),
+        is_titled=True,
+        is_vouched=True,
+        can_stand_alone=True,
+    )
+    return [subject, *others]
 
 
 def _clauses(title: str) -> list[str]:

@@ -76,9 +76,13 @@ def plain_words(spelling: Spelling) -> float:
     return 0.05 if _VARIABLE_OR_PATH.search(spelling.text) else 0.6 if _CRYPTIC.search(spelling.text) else 1
 
 
+def is_identifier(text: str) -> bool:
+    return bool(_IDENTIFIER.search(text))
+
+
 def no_symbols(spelling: Spelling) -> float:
     """Against what is mostly a symbol of a formula or a program, if it is in no title: "KY", "K arms", "r70391"."""
-    return 0.1 if _SYMBOL.search(spelling.text) else 0.3 if _IDENTIFIER.search(spelling.text) else 1
+    return 0.1 if _SYMBOL.search(spelling.text) else 0.3 if is_identifier(spelling.text) else 1
 
 
 _PLAIN_FILTERS = (readable_length, noun_endings, no_asides)

@@ -49,8 +49,8 @@ class Usage:
         """For each candidate, the number of its occurrences of which something holds."""
         return np.bincount(self.candidates, holds, self.count)
 
-    def conversations(self, holds: np.ndarray) -> np.ndarray:
-        """For each candidate, the number of conversations with an occurrence of which something holds."""
+    def conversations(self, holds: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """For each candidate, the number of conversations with an occurrence, or with one of which something holds."""
         numbers = self.context.conversations.numbers
         pairs = np.unique_counts(self.candidates[holds] * len(numbers) + numbers[self.doc_ids[holds]]).values
         return np.bincount(pairs // len(numbers), minlength=self.count)

@@ -20,6 +20,7 @@ _UNTITLED_LOSS = 0.4
 _TITLED_GAIN = 1.5
 _QUOTED_ONLY = 0.2
 _FEW_CONVERSATIONS, _UNSHARED = 2, 0.1
+_MIN_WITNESSES, _MIN_WITNESS_SHARE, _MIN_PROSE = 3, 0.15, 0.55
 
 
 def no_generic_words(usage: Usage) -> np.ndarray:
@@ -119,9 +120,7 @@ def shared(usage: Usage) -> np.ndarray:
 
     The rest are its example data, or runs of words cut from its title.
     """
-    is_own = (usage.conversations(np.ones(len(usage.starts), bool)) == 1) & (
-        usage.group_conversations > _FEW_CONVERSATIONS
-    )
+    is_own = (usage.conversations() == 1) & (usage.group_conversations > _FEW_CONVERSATIONS)
     is_title_word = usage.number((usage.first & TITLE > 0) & (usage.ends - usage.starts == 1)) > 0
     return np.where(is_own & ~is_title_word, _UNSHARED, 1)
 
@@ -145,6 +144,17 @@ def main_language(usage: Usage) -> np.ndarray:
     if usage.context.mostly_english:
         return np.ones(usage.count)
     return _falling(usage.share(usage.follows(ENGLISH) | usage.precedes(ENGLISH)), 0, 0.3, floor=0.3)
+
+
+def is_widespread(usage: Usage) -> np.ndarray:
+    """Whether each candidate is in the prose of several of its group's conversations, and a fair share of them.
+
+    In a group of one conversation, it must be written that often outside quotations.
+    """
+    witnesses = np.where(usage.group_conversations > 1, usage.conversations(), usage.number(usage.first & QUOTED == 0))
+    return (witnesses >= np.maximum(_MIN_WITNESSES, _MIN_WITNESS_SHARE * usage.group_conversations)) & (
+        in_prose(usage) > _MIN_PROSE
+    )
 
 
 def _signs_off(usage: Usage) -> np.ndarray:

@@ -34,7 +34,7 @@ _NEIGHBOURS_BY_NODES = (10, 40, 100, 400, 1000, SAMPLE), (8, 10, 12, 16, 16, 30)
 _MIN_NEIGHBOUR_SHARE = 0.6  # the longer the conversations, the fewer there are on each subject
 # Long texts, and topics, make cosines surer. Walks then favour the strong links, and long texts need fewer.
 _SHARE_BY_WORDS = (300, 1000), (1, 0.6)
-_SURE_POWER, _MORE_WHEN_SURE = 2.25, 1.2
+_SURE_POWER, _MORE_WHEN_SURE = 2, 1.2
 
 
 class TextSpace(Space):

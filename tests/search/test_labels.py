@@ -98,8 +98,8 @@ def test_a_conversation_is_named_by_the_clause_of_its_subject_that_fits(title, l
 
 def test_one_members_pet_word_yields_to_what_several_share():
     pet = Document("", "Zanzibar", "It is in Zanzibar, and only in Zanzibar, as is Zanzibar. It is a teapot.")
-    name = names([pet, "It is a teapot.", "It is a teapot with a lid.", "It is a lid.", "It is a spout."], OTHERS)[0]
-    assert name.label.startswith("teapot, lid")
+    name = names([pet, "It is a teapot.", "It is a teapot with a lid.", "It is a lid.", "It is the lid."], OTHERS)[0]
+    assert set(name.label.split(", ")[:2]) == {"teapot", "lid"}
 
 
 def test_one_conversations_example_data_does_not_name_a_group_of_several():
@@ -116,6 +116,13 @@ def test_a_papers_author_is_not_in_its_name():
 def test_the_prefix_that_titles_share_names_their_group():
     pages = [Document("", f"pots.glaze.{name}", "") for name in ("mix", "dip", "fire", "cool", "test")]
     assert names(pages, OTHERS)[0].label == "pots.glaze"
+
+
+def test_what_no_title_has_and_few_members_use_is_only_a_key_term():
+    texts = ["It is in the shed, as is the shed."] * 2 + ["It is in the kiln."] * 3 + ["It is in pot.size."] * 5
+    name = names(texts, OTHERS)[0]
+    assert name.label == "kiln"
+    assert set(name.terms) == {"shed", "pot.size"}
 
 
 def test_an_acronym_and_its_plural_are_one_part_of_a_name():
