@@ -59,9 +59,7 @@ def conversations_of(entries: Sequence[Entry]) -> Conversations:
     """A reply that changes the subject starts another conversation. Threads part those that share one, like "Help"."""
     split = [split_subject(entry.title) for entry in entries]
     subjects = [subject for subject, _ in split]
-    is_reply = [
-        has_prefix or "references" in entry.fields for entry, (_, has_prefix) in zip(entries, split, strict=True)
-    ]
+    is_reply = [has_prefix or _answers(entry) for entry, (_, has_prefix) in zip(entries, split, strict=True)]
     starters = Counter(subject for subject, answers in zip(subjects, is_reply, strict=True) if not answers)
 
     conversations: dict[object, int] = {}
@@ -76,3 +74,8 @@ def conversations_of(entries: Sequence[Entry]) -> Conversations:
         family = firsts.setdefault(subject, index) if subject else index
         families.append(firsts.setdefault(thread, family) if thread else family)
     return Conversations(np.array(numbers, np.intp), np.array(is_reply, bool), np.array(families, np.intp))
+
+
+def _answers(entry: Entry) -> bool:
+    """Whether it is a mail that refers to another. The references of a paper are something else."""
+    return entry.type == "email" and "references" in entry.fields

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from repository.analysis.analyser import STOP, TITLE
+from search.labels.people_filters import PEOPLE_FILTERS
 from search.labels.phrases import PhraseFinder
 from search.labels.salience import Salience, score_phrases
 from search.labels.spelling import Fetch, spell, usual_occurrences
@@ -54,7 +55,7 @@ def find_candidates(
     if not len(scored.scores):
         return found
     usage = Usage(finder, phrases, members, scored)
-    scored = replace(scored, scores=scored.scores * prod(judge(usage) for judge in USAGE_FILTERS))
+    scored = replace(scored, scores=scored.scores * prod(judge(usage) for judge in (*USAGE_FILTERS, *PEOPLE_FILTERS)))
 
     best = scored.best(_MAX_SPELT)
     scored, starts = scored[best], usual_occurrences(usage)[best]

@@ -62,3 +62,8 @@ class Usage:
     def precedes(self, forms: np.ndarray) -> np.ndarray:
         """Whether each occurrence comes directly before one of some words."""
         return among(self.words.forms.take(self.ends, mode="clip"), forms) & (self.after & BREAK == 0)
+
+
+def falling(shares: np.ndarray, start: float, end: float, floor: float) -> np.ndarray:
+    """1 up to the share `start`, then falling in a line to `floor` at `end`."""
+    return np.interp(shares, (start, end), (1, floor))

@@ -7,15 +7,10 @@ import numpy as np
 
 from repository.analysis.analyser import ATTACHED, BREAK, CAPITAL, NUMBER, QUOTED, STOP, TITLE
 from search.features.token_stream import NOT_CONTENT, among
-from search.labels.cue_words import AFTER_CREDIT, AFTER_VERB, BEFORE_CREDIT, BEFORE_VERB, ENGLISH
-from search.labels.usage import Usage
+from search.labels.cue_words import AFTER_VERB, BEFORE_VERB, ENGLISH
+from search.labels.usage import Usage, falling
 
 _PREFIX_HARM = 0.6  # "asyncio" of asyncio.run may well be the subject, if titles have it
-_SIGNATURE_WORDS = 20
-_FRONT_WORDS, _LONG_DOCUMENT = 80, 1500
-_MIN_CREDITED = 0.6
-_MIN_TITLED = 0.1
-_MIN_ABOUT_PERSON = 0.4  # the share of a group whose titles name someone
 _UNTITLED_LOSS = 0.4
 _TITLED_GAIN = 1.5
 _QUOTED_ONLY = 0.2
@@ -33,7 +28,7 @@ def whole_words(usage: Usage) -> np.ndarray:
     """Against a scrap of an identifier, a compound or a path: "dump" of pg_dump, "rst" of index.rst."""
     is_prefix = ~usage.attached_left & (usage.number(usage.first & TITLE > 0) > 1)[usage.candidates]
     harm = (usage.attached_left | usage.attached_right) * np.where(is_prefix, _PREFIX_HARM, 1)
-    return _falling(usage.share(harm), 0.3, 0.9, floor=0)
+    return falling(usage.share(harm), 0.3, 0.9, floor=0)
 
 
 def complete_phrases(usage: Usage) -> np.ndarray:
@@ -47,7 +42,7 @@ def complete_phrases(usage: Usage) -> np.ndarray:
         goes_on &= ~among(neighbours, usage.context.left_out.asked) | (usage.ends - usage.starts > 1)
         pairs, which = np.unique(usage.candidates[goes_on] << 32 | neighbours[goes_on], return_inverse=True)
         np.maximum.at(commonest, pairs >> 32, np.bincount(which, usage.weights[goes_on], len(pairs)))
-    return _falling(commonest, 0.45, 1, floor=0.1)
+    return falling(commonest, 0.45, 1, floor=0.1)
 
 
 def no_modifiers(usage: Usage) -> np.ndarray:
@@ -56,35 +51,14 @@ def no_modifiers(usage: Usage) -> np.ndarray:
         leans = (usage.before & (STOP | NUMBER) == 0) & (usage.first & BREAK == 0)
     else:
         leans = usage.after & (BREAK | STOP | NUMBER | ATTACHED) == 0
-    return _falling(usage.share(leans), 0.4, 1, floor=0.15)
+    return falling(usage.share(leans), 0.4, 1, floor=0.15)
 
 
 def no_verbs(usage: Usage) -> np.ndarray:
     """Against what follows a pronoun or an auxiliary, or has an object."""
     is_verb = usage.follows(BEFORE_VERB) & (usage.first & CAPITAL == 0) | usage.precedes(AFTER_VERB)
     is_verb |= among(usage.words.forms[usage.starts], BEFORE_VERB) & (usage.first & CAPITAL == 0)
-    return _falling(usage.share(is_verb), 0.2, 0.9, floor=0.3)
-
-
-def no_credits(usage: Usage) -> np.ndarray:
-    """Against a person whom the documents are from or to, or only cite. Titles show when they are about that person."""
-    forms, people = usage.words.forms, usage.context.people
-    is_known = among(forms[usage.starts], people) | among(forms[usage.ends - 1], people)
-    has_first_name = (usage.before & CAPITAL > 0) & (usage.first & BREAK == 0)
-    is_surname = has_first_name & among(forms.take(usage.starts - 2, mode="clip"), BEFORE_CREDIT)
-    is_name = (is_known | is_surname | _signs_off(usage)) & (usage.first & usage.last & CAPITAL > 0)
-    is_credit = usage.share(is_name | usage.follows(BEFORE_CREDIT) | usage.precedes(AFTER_CREDIT)) > _MIN_CREDITED
-    in_title = usage.first & TITLE > 0
-    return ~is_credit | (usage.share(in_title) > _MIN_TITLED) & (
-        usage.conversations(in_title) >= np.minimum(2, usage.group_conversations)
-    )
-
-
-def no_colleagues(usage: Usage) -> np.ndarray:
-    """Against a correspondent whom only a few of the titles name, as in "Lunch with Ann"."""
-    is_name = among(usage.words.forms[usage.starts], usage.context.first_names) & (usage.first & CAPITAL > 0)
-    is_about = usage.number(usage.first & TITLE > 0) >= _MIN_ABOUT_PERSON * usage.sizes
-    return is_about | (usage.share(is_name) <= _MIN_CREDITED)
+    return falling(usage.share(is_verb), 0.2, 0.9, floor=0.3)
 
 
 def in_prose(usage: Usage) -> np.ndarray:
@@ -93,7 +67,7 @@ def in_prose(usage: Usage) -> np.ndarray:
     left = (usage.before & STOP > 0) | (usage.before & BREAK == 0) & (two_before & STOP > 0)
     right = (usage.after & STOP > 0) | (two_after & (STOP | BREAK) == STOP)
     is_prose = left & (usage.first & BREAK == 0) | right & (usage.after & BREAK == 0) | (usage.first & TITLE > 0)
-    return _falling(usage.share(~is_prose), 0.5, 1, floor=0.05)
+    return falling(usage.share(~is_prose), 0.5, 1, floor=0.05)
 
 
 def in_titles(usage: Usage) -> np.ndarray:
@@ -106,8 +80,8 @@ def in_titles(usage: Usage) -> np.ndarray:
 def in_texts(usage: Usage) -> np.ndarray:
     """Against a title that the texts do not bear out: a file's name, a jest, or a subject that replies have left."""
     in_title, counts = usage.first & TITLE > 0, np.bincount(usage.candidates)
-    only_titles = _falling(usage.number(in_title) / counts, 0.8, 1, floor=0.2)
-    return np.minimum(only_titles, _falling(usage.number(in_title & usage.in_reply) / counts, 0.5, 0.9, floor=0.3))
+    only_titles = falling(usage.number(in_title) / counts, 0.8, 1, floor=0.2)
+    return np.minimum(only_titles, falling(usage.number(in_title & usage.in_reply) / counts, 0.5, 0.9, floor=0.3))
 
 
 def said_twice(usage: Usage) -> np.ndarray:
@@ -125,25 +99,11 @@ def shared(usage: Usage) -> np.ndarray:
     return np.where(is_own & ~is_title_word, _UNSHARED, 1)
 
 
-def no_passing_names(usage: Usage) -> np.ndarray:
-    """Against a proper name of several words that is in no title: mostly a person who is only mentioned."""
-    is_name = (usage.first & usage.last & CAPITAL > 0) & (usage.ends - usage.starts > 1)
-    return np.where(usage.number(usage.first & TITLE > 0) > 0, 1, _falling(usage.share(is_name), 0.5, 1, floor=0.4))
-
-
-def no_bylines(usage: Usage) -> np.ndarray:
-    """Against a name that mostly stands under the title of a long document: its author, or where they work."""
-    start, end = usage.words.bounds[usage.doc_ids], usage.words.bounds[usage.doc_ids + 1]
-    is_front = (usage.starts - start < _FRONT_WORDS) & (end - start > _LONG_DOCUMENT) & (usage.first & TITLE == 0)
-    is_name = (usage.first & usage.last & CAPITAL > 0) & (usage.ends - usage.starts > 1)
-    return _falling(usage.share(is_front & is_name), 0.3, 0.8, floor=0)
-
-
 def main_language(usage: Usage) -> np.ndarray:
     """Against the English passages of documents in another language, as in a half-translated manual."""
     if usage.context.mostly_english:
         return np.ones(usage.count)
-    return _falling(usage.share(usage.follows(ENGLISH) | usage.precedes(ENGLISH)), 0, 0.3, floor=0.3)
+    return falling(usage.share(usage.follows(ENGLISH) | usage.precedes(ENGLISH)), 0, 0.3, floor=0.3)
 
 
 def is_widespread(usage: Usage) -> np.ndarray:
@@ -152,21 +112,8 @@ def is_widespread(usage: Usage) -> np.ndarray:
     In a group of one conversation, it must be written that often outside quotations.
     """
     witnesses = np.where(usage.group_conversations > 1, usage.conversations(), usage.number(usage.first & QUOTED == 0))
-    return (witnesses >= np.maximum(_MIN_WITNESSES, _MIN_WITNESS_SHARE * usage.group_conversations)) & (
-        in_prose(usage) > _MIN_PROSE
-    )
-
-
-def _signs_off(usage: Usage) -> np.ndarray:
-    """Whether each occurrence is several words that stand apart at the end of their document."""
-    start, end = usage.words.bounds[usage.doc_ids], usage.words.bounds[usage.doc_ids + 1]
-    is_late = end - usage.ends < np.minimum(_SIGNATURE_WORDS, (end - start) / 4)
-    return is_late & (usage.first & usage.after & BREAK > 0) & (usage.ends - usage.starts > 1)
-
-
-def _falling(shares: np.ndarray, start: float, end: float, floor: float) -> np.ndarray:
-    """1 up to the share `start`, then falling in a line to `floor` at `end`."""
-    return np.interp(shares, (start, end), (1, floor))
+    needed = np.maximum(_MIN_WITNESSES, _MIN_WITNESS_SHARE * usage.group_conversations)
+    return (witnesses >= needed) & (in_prose(usage) > _MIN_PROSE)
 
 
 USAGE_FILTERS = (
@@ -175,14 +122,10 @@ USAGE_FILTERS = (
     complete_phrases,
     no_modifiers,
     no_verbs,
-    no_credits,
-    no_colleagues,
     in_prose,
     in_titles,
     in_texts,
     said_twice,
     shared,
-    no_passing_names,
-    no_bylines,
     main_language,
 )

@@ -60,3 +60,8 @@ def test_a_conversation_stays_in_one_group(threads, seed):
 def test_one_conversation_is_grouped_by_its_messages():
     exploration = explored([replace(each, title="Re: Plans") for each in documents(60)])
     assert len(set(zip(exploration.labels, np.arange(60) % 3, strict=True))) == 3
+
+
+def test_a_paper_that_cites_others_is_no_reply():
+    paper = Document("", "Bridges", "", type="reference", fields={"references": ("Cables, 1999",)})
+    assert not conversations_of([entry_of("", paper)]).is_reply.any()
