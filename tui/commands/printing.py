@@ -43,7 +43,8 @@ def show(
     if choices.export:
         from tui.exports.formats import write_report
 
-        write_report(data, exploration.reader, choices.export, range(len(results)) if handover else None, paths)
+        only = range(len(results)) if handover else None
+        write_report(data, choices.depth, exploration.reader, choices.export, only, paths)
     if as_json:
         print_json(data)
     elif len(results):

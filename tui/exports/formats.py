@@ -45,11 +45,11 @@ def write_export(
     """Writes `depth` levels of groups."""
     from search.report import report
 
-    write_report(report(exploration, depth), exploration.reader, path, only, paths)
+    write_report(report(exploration, depth), depth, exploration.reader, path, only, paths)
 
 
 def write_report(
-    report: dict[str, Any], reader: "ResultReader", path: Path, only: Iterable[int] | None, paths: bool
+    report: dict[str, Any], depth: int, reader: "ResultReader", path: Path, only: Iterable[int] | None, paths: bool
 ) -> None:
     """Writes it in place of any file that is there.
 
@@ -57,6 +57,8 @@ def write_report(
     """
     check_export_path(path)
     suffix = path.suffix.lower()
+    if suffix == ".csv" and depth == 1:  # the group that opens split would have its documents counted twice
+        report = {**report, "groups": [{**group, "children": []} for group in report["groups"]]}
     if only is not None:
         report = restricted(report, {reader.results.entries[index].id for index in only})
         if suffix in _FOR_PEOPLE:
