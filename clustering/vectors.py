@@ -29,9 +29,15 @@ def indicator(labels: np.ndarray, count: int) -> np.ndarray:
     return (labels[:, None] == np.arange(count)).astype(np.float32)
 
 
+def sparse_indicator(labels: np.ndarray) -> sparse.csr_array:
+    """`indicator` as a sparse matrix, for labels that are many and never -1."""
+    starts = np.arange(len(labels) + 1, dtype=np.int32)
+    return sparse.csr_array((np.ones(len(labels), np.float32), labels.astype(np.int32), starts))
+
+
 def sums_by_label(rows: AnyRows, labels: np.ndarray) -> AnyRows:
     """A row for each label from 0 on: the sum of the rows that have it."""
-    return sparse.csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels))))) @ rows
+    return sparse_indicator(labels).T.tocsr() @ rows
 
 
 def inner_products(rows: sparse.csr_array) -> np.ndarray:

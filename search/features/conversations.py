@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from clustering.vectors import sparse_indicator
 from repository.documents import Entry
 from search.query.threads import split_subject
 
@@ -49,10 +50,7 @@ class Conversations:
 
     @cached_property
     def _indicator(self) -> sparse.csr_array:
-        count = len(self.numbers)
-        return sparse.csr_array(
-            (np.ones(count, np.float32), self.numbers.astype(np.int32), np.arange(count + 1, dtype=np.int32))
-        )
+        return sparse_indicator(self.numbers)
 
 
 def conversations_of(entries: Sequence[Entry]) -> Conversations:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -54,12 +54,16 @@ NOBODY = Correspondents(NO_TERMS, NO_TERMS)
 
 
 def correspondents_of(entries: Sequence[Entry]) -> Correspondents:
-    mails = [entry.fields for entry in entries if entry.type == "email"]
-    people = {person for fields in mails for field in _FIELDS for person in fields.get(field, ())}
+    people = people_in(entry for entry in entries if entry.type == "email")
     names = {(words[0], words[-1]) for words in map(name_words, people) if 2 <= len(words) <= 3}
     firsts, lasts = [first for first, _ in names], [last for _, last in names]
     common = [first for first, bearers in Counter(firsts).items() if bearers >= _MIN_BEARERS]
     return Correspondents(np.sort(terms(common)), np.sort(terms(firsts) + terms(lasts)))
+
+
+def people_in(entries: Iterable[Entry]) -> set[str]:
+    """The authors and recipients of some documents, as their fields spell them."""
+    return {person for entry in entries if entry.fields for field in _FIELDS for person in entry.fields.get(field, ())}
 
 
 @lru_cache(maxsize=16384)

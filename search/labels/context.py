@@ -8,15 +8,13 @@ import numpy as np
 
 from repository.analysis.analyser import terms
 from repository.documents import Entry
-from repository.fields import DECLARED
 from search.features.conversations import Conversations
-from search.features.correspondents import Correspondents, name_words
+from search.features.correspondents import Correspondents, name_words, people_in
 from search.features.vocabulary import LeftOut
 from search.labels.generic_words import generic_forms, unspaced_stop_forms
 
 _MIN_LANGUAGE_SHARE = 0.1
 _NOUN_FIRST = ("es", "ca", "fr", "it", "pt")
-_PEOPLE_FIELDS = [field.name for field in DECLARED.values() if field.people]
 
 
 @dataclass(frozen=True)
@@ -55,6 +53,4 @@ def context_of(
 
 
 def _people(entries: Sequence[Entry]) -> np.ndarray:
-    fields = [entry.fields for entry in entries if entry.fields]
-    people = {value for own in fields for name in _PEOPLE_FIELDS for value in own.get(name, ())}
-    return terms(list({word for person in people for word in name_words(person)}))
+    return terms(list({word for person in people_in(entries) for word in name_words(person)}))
